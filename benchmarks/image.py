@@ -16,9 +16,9 @@ import yaml
 
 from benchmarks import HPCCM, STACKGEN, Row
 from benchmarks.hpccm_recipe import hpccm_recipe
-from stackgen.catalog import Catalog
-from stackgen.planning import plan_stack, sha256_of
-from stackgen.stackfile import load_stack
+from stackgen.load.catalog import Catalog
+from stackgen.load.stackfile import load_stack
+from stackgen.resolve.entries import plan_stack, sha256_of
 from tests.pipeline.server import Server, send
 from tests.real import host, stacks
 

@@ -3,12 +3,12 @@
 import time
 
 from benchmarks import Row
-from stackgen.lint import lint
-from stackgen.planning import plan_stack
-from stackgen.read import read_text
-from stackgen.read.knowledge import Knowledge
-from stackgen.render import render_format
-from stackgen.stackfile import parse_stack
+from stackgen.load.stackfile import parse_stack
+from stackgen.render.formats import render_format
+from stackgen.resolve.entries import plan_stack
+from stackgen.review.lint.checks import lint
+from stackgen.review.read.files import read_text
+from stackgen.review.read.knowledge import Knowledge
 
 FACTOR = 10
 # Linear growth gives ten times the time; the rest is room for noise.

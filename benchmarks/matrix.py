@@ -10,9 +10,9 @@ import yaml
 from benchmarks import HPCCM, STACKGEN, Row
 from benchmarks.hpccm_recipe import hpccm_recipe
 from benchmarks.timing import cost_of
-from stackgen.catalog import Catalog
-from stackgen.planning import plan_stack
-from stackgen.stackfile import load_stack
+from stackgen.load.catalog import Catalog
+from stackgen.load.stackfile import load_stack
+from stackgen.resolve.entries import plan_stack
 
 ENTRIES = 200
 RUNS = 3

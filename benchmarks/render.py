@@ -7,8 +7,8 @@ from statistics import median
 from benchmarks import HPCCM, STACKGEN, Row
 from benchmarks.hpccm_recipe import hpccm_recipe
 from benchmarks.timing import cost_of
-from stackgen.planning import plan_stack
-from stackgen.stackfile import load_stack
+from stackgen.load.stackfile import load_stack
+from stackgen.resolve.entries import plan_stack
 
 RUNS = 31
 MOST_TIMES = 1.5

@@ -1,5 +1,5 @@
 import sys
 
-from stackgen.cli import program
+from stackgen.cli.main import program
 
 sys.exit(program())

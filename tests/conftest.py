@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 import pytest
 
-from stackgen.cli import main
+from stackgen.cli.main import main
 
 
 class Result(NamedTuple):

@@ -8,10 +8,10 @@ from types import FunctionType
 import jinja2
 from jinja2.bccache import Bucket
 
-from stackgen import quoting
-from stackgen.errors import Place, StackgenError
-from stackgen.paths import TEMPLATES, own_cache_dir
+from stackgen.base.errors import Place, StackgenError
+from stackgen.base.paths import TEMPLATES, own_cache_dir
 from stackgen.render import views
+from stackgen.shell import quoting
 
 
 class _OptionalCache(jinja2.FileSystemBytecodeCache):

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from stackgen.load.yamlfile import read_text
 from stackgen.model.plan import Archive, Component, LocalFile, Plan, PlannedProof
-from stackgen.proofs import describe
-from stackgen.proofs import shell_test as proof_test
-from stackgen.quoting import shell_word
-from stackgen.yamlfile import read_text
+from stackgen.shell.proofs import describe
+from stackgen.shell.proofs import shell_test as proof_test
+from stackgen.shell.quoting import shell_word
 
 _SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from stackgen.errors import StackgenError, Unsupported, suggest
+from stackgen.base.errors import StackgenError, Unsupported, suggest
 from stackgen.model.plan import Commands, Component, LocalFile, Notice, PlannedProof, Plugins, Setting
 from stackgen.model.recipe import GPUS, Feature, Need, Piece, Step, System
 from stackgen.resolve.flags import choose_flags

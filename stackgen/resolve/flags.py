@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from stackgen.errors import StackgenError, located, place_of
+from stackgen.base.errors import StackgenError, located, place_of
+from stackgen.model.options import Switch, parse_switch
 from stackgen.model.plan import Notice, PlannedFlag
 from stackgen.model.recipe import GPUS, Flag
-from stackgen.options import Switch, parse_switch
 from stackgen.resolve.graph import Graph, Member
 from stackgen.resolve.placeholders import Placeholders, components_named
 from stackgen.resolve.request import Request

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, cast
 
-from stackgen.conditions import Situation
-from stackgen.errors import StackgenError, Unsupported
+from stackgen.base.errors import StackgenError, Unsupported
+from stackgen.model.conditions import Situation
 from stackgen.model.recipe import GPUS, Feature, Need, OriginKind, Piece, Recipe
 from stackgen.resolve.request import Request
 

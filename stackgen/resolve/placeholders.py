@@ -4,11 +4,11 @@ import posixpath
 import re
 from functools import cache
 
-from stackgen.errors import StackgenError, suggest
+from stackgen.base.errors import StackgenError, suggest
+from stackgen.base.versions import parse_version
 from stackgen.model.recipe import Packaged
 from stackgen.resolve.graph import Graph, Member
 from stackgen.resolve.request import Request
-from stackgen.versions import parse_version
 
 # ${name} and %{name} belong to the shell and to rpm.
 _PLACEHOLDER = re.compile(r"(?<![$%])\{([a-z][a-z0-9_.+-]*)\}")

@@ -5,12 +5,12 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from stackgen.catalog import Catalog
-from stackgen.choices import parse_gpus, split_pin
-from stackgen.errors import StackgenError, located, place_of, raise_all, suggest
+from stackgen.base.errors import StackgenError, located, place_of, raise_all, suggest
+from stackgen.base.versions import in_range, in_series, parse_version
+from stackgen.load.catalog import Catalog
+from stackgen.load.choices import parse_gpus, split_pin
 from stackgen.model.recipe import GPUS, Arch, Recipe
 from stackgen.model.stack import PackageChoice, Stack
-from stackgen.versions import in_range, in_series, parse_version
 
 _ARCH_ALIASES = {"amd64": "x86_64", "x86-64": "x86_64", "arm64": "aarch64"}
 _ORIGINS = ("source", "vendor", "bundled", "distro")

@@ -6,7 +6,9 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from stackgen.errors import StackgenError, Unsupported, located, place_of
+from stackgen.base.errors import StackgenError, Unsupported, located, place_of
+from stackgen.base.urls import without_credentials
+from stackgen.load.typed import convert_text
 from stackgen.model.plan import Archive, LocalFile
 from stackgen.model.recipe import Release, Repository
 from stackgen.model.scalars import Url
@@ -14,8 +16,6 @@ from stackgen.model.stack import Source
 from stackgen.resolve.graph import Graph, Member
 from stackgen.resolve.placeholders import Placeholders
 from stackgen.resolve.request import Request
-from stackgen.typed import convert_text
-from stackgen.urls import without_credentials
 
 
 def choose_archive(member: Member, request: Request, placeholders: Placeholders) -> Archive:

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from stackgen.errors import StackgenError, Unsupported, place_of, suggest
+from stackgen.base.errors import StackgenError, Unsupported, place_of, suggest
+from stackgen.base.versions import parse_version
 from stackgen.model.plan import Notice
 from stackgen.model.recipe import GPUS
 from stackgen.resolve.graph import Graph, build_graph
 from stackgen.resolve.request import Request
-from stackgen.versions import parse_version
 
 
 class Objection(NamedTuple):

@@ -14,8 +14,9 @@ from pathlib import Path
 
 import pytest
 
-from stackgen.doctor import diagnose_file, diagnose_text, reading
-from stackgen.doctor.signatures import knowledge, patterns
+from stackgen.cluster.doctor import reading
+from stackgen.cluster.doctor.diagnosis import diagnose_file, diagnose_text
+from stackgen.cluster.doctor.signatures import knowledge, patterns
 from tests.support import ROOT, STACKGEN
 
 FOLDER = Path(__file__).parent

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from stackgen.launch.shell import wrapper_command
-from stackgen.launch.spellings import FOLDER, Mpi
+from stackgen.cluster.launch.shell import wrapper_command
+from stackgen.cluster.launch.spellings import FOLDER, Mpi
 
 CUDA, ROCR, HIP = (f"{name}_VISIBLE_DEVICES" for name in ("CUDA", "ROCR", "HIP"))
 RANK = "OMPI_COMM_WORLD_LOCAL_RANK"

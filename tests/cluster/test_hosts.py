@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from stackgen.errors import StackgenError
-from stackgen.launch.hosts import Host, parse_hosts, read_hostfile
-from stackgen.launch.slurm import add_counts
-from stackgen.launch.ssh import ssh_words
+from stackgen.base.errors import StackgenError
+from stackgen.cluster.launch.hosts import Host, parse_hosts, read_hostfile
+from stackgen.cluster.launch.slurm import add_counts
+from stackgen.cluster.launch.ssh import ssh_words
 
 HOSTFILE = (
     "# rack 1\nnode0 slots=4 max_slots=8\n\nnode1\tslots = 2  # small\nme@node2:3\nnode3\nnode4\nnode4\n"

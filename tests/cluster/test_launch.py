@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from stackgen.launch.shell import paste_line
-from stackgen.launch.spellings import Mpi, spellings
+from stackgen.cluster.launch.shell import paste_line
+from stackgen.cluster.launch.spellings import Mpi, spellings
 from tests.support import STACKGEN
 
 TWO_HOSTS = ("--hosts", "a:4,b:4", "--ssh-port", "5000")

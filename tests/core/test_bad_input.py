@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from stackgen.errors import StackgenError
-from stackgen.planning import plan_stack
-from stackgen.stackfile import parse_stack
+from stackgen.base.errors import StackgenError
+from stackgen.load.stackfile import parse_stack
+from stackgen.resolve.entries import plan_stack
 from tests.core.helpers import explain, refusal, rendered, write
 
 CLEAN = """target: openmpi

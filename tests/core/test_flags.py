@@ -2,9 +2,9 @@
 
 import pytest
 
-from stackgen.catalog import Catalog
+from stackgen.load.catalog import Catalog
 from stackgen.model.stack import PackageChoice, Stack
-from stackgen.resolve import resolve
+from stackgen.resolve.planner import resolve
 from tests.core.helpers import explain, refusal, write
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from stackgen.cli import main
+from stackgen.cli.main import main
 from tests.core.helpers import DISTROS, write
 
 pytestmark = pytest.mark.tools

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from stackgen.model.recipe import Proof
-from stackgen.proofs import shell_test
+from stackgen.shell.proofs import shell_test
 from tests.core.helpers import make_archive, rendered, run_instructions, shell, spec_section, write
 
 

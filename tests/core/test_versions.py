@@ -6,9 +6,9 @@ import re
 import pytest
 from packaging.specifiers import SpecifierSet
 
-from stackgen import memo
-from stackgen.catalog import Catalog
-from stackgen.versions import in_range
+from stackgen.base.versions import in_range
+from stackgen.load import memo
+from stackgen.load.catalog import Catalog
 from tests.core.helpers import DISTROS, explain, refusal, rendered, write
 
 

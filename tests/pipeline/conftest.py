@@ -13,7 +13,7 @@ def server(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.delenv("STACKGEN_MIRROR", raising=False)
     monkeypatch.setenv("STACKGEN_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("stackgen.fetch.download._FIRST_PAUSE", 0.001)
+    monkeypatch.setattr("stackgen.pipeline.fetch.download._FIRST_PAUSE", 0.001)
     with Server() as running:
         tiny.serve_archives(running)
         yield running

@@ -7,8 +7,8 @@ from benchmarks import HPCCM, matrix, render
 from benchmarks.hpccm_recipe import hpccm_recipe
 from benchmarks.image import rebuilt_stages
 from benchmarks.timing import cost_of
-from stackgen.planning import plan_stack
-from stackgen.stackfile import open_stack
+from stackgen.load.stackfile import open_stack
+from stackgen.resolve.entries import plan_stack
 
 
 def test_a_cost_is_the_childs_own():

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from stackgen.build.engines import host_arch
-from stackgen.build.logs import Position, telling_lines
+from stackgen.pipeline.build.engines import host_arch
+from stackgen.pipeline.build.logs import Position, telling_lines
 from tests.pipeline import tiny
 
 

@@ -44,7 +44,7 @@ def test_a_stack_without_a_matrix_is_one_job(cli):
 
 
 def test_more_jobs_than_github_runs_are_refused(cli, monkeypatch):
-    monkeypatch.setattr("stackgen.ci.GITHUB_JOB_LIMIT", 9)
+    monkeypatch.setattr("stackgen.render.ci.GITHUB_JOB_LIMIT", 9)
     result = cli("matrix", STACK, "--ci=github")
     assert (result.status, result.out) == (2, "") and "GitHub runs at most 9" in result.err
 

@@ -7,10 +7,10 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from stackgen.cli import COMMANDS
-from stackgen.errors import StackgenError
-from stackgen.schema import json_schema
-from stackgen.stackfile import parse_stack
+from stackgen.base.errors import StackgenError
+from stackgen.cli.main import COMMANDS
+from stackgen.load.schema import json_schema
+from stackgen.load.stackfile import parse_stack
 from tests.support import ROOT
 
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import yaml
 
-from stackgen.planning import plan_stack
-from stackgen.stackfile import load_stack
+from stackgen.load.stackfile import load_stack
+from stackgen.resolve.entries import plan_stack
 from tests.real import host
 from tests.real.host import CACHE, INSTALL, run
 from tests.support import STACKGEN

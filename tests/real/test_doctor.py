@@ -2,7 +2,7 @@
 
 import pytest
 
-from stackgen.doctor import diagnose_file, diagnose_text
+from stackgen.cluster.doctor.diagnosis import diagnose_file, diagnose_text
 from tests.real.faults import BUILD_FAULTS, LAUNCH_FAULTS, build_log, launch_logs
 from tests.real.two_hosts import docker_bridges
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from stackgen.doctor import diagnose_file
+from stackgen.cluster.doctor.diagnosis import diagnose_file
 from tests.real.host import run
 from tests.real.stacks import ALLREDUCE, ALLREDUCE_OUTPUT, MPIRUN, container
 

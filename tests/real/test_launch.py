@@ -6,8 +6,8 @@ import time
 import pytest
 import yaml
 
-from stackgen.catalog import Catalog
-from stackgen.launch.spellings import FOLDER
+from stackgen.cluster.launch.spellings import FOLDER
+from stackgen.load.catalog import Catalog
 from tests.real.two_hosts import CLEAN_ENV, INTERFACE, SSH_PORT, docker_bridges
 from tests.support import ROOT
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stackgen.catalog import Catalog
+from stackgen.load.catalog import Catalog
 from tests.real import host, stacks
 
 pytestmark = pytest.mark.real

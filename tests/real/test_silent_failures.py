@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from stackgen.doctor import diagnose_text
+from stackgen.cluster.doctor.diagnosis import diagnose_text
 from tests.real import host, stacks
 
 pytestmark = pytest.mark.real

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from stackgen.doctor import diagnose_text
+from stackgen.cluster.doctor.diagnosis import diagnose_text
 from tests.real.one_node_slurm import one_node_slurm
 from tests.real.two_hosts import CLEAN_ENV
 from tests.support import ROOT, STACKGEN

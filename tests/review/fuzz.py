@@ -11,16 +11,16 @@ import sys
 import time
 from contextlib import suppress
 
-from stackgen.diff import Comparison
-from stackgen.diff.report import as_lines, as_markdown
-from stackgen.diff.sides import Document, Folder, Side
-from stackgen.errors import StackgenError
-from stackgen.importing import import_stack
-from stackgen.lint import lint
-from stackgen.read import decode
-from stackgen.read.builds import Choices
-from stackgen.read.unknown import is_known
-from stackgen.stackfile import parse_stack
+from stackgen.base.errors import StackgenError
+from stackgen.load.stackfile import parse_stack
+from stackgen.review.diff.comparison import Comparison
+from stackgen.review.diff.report import as_lines, as_markdown
+from stackgen.review.diff.sides import Document, Folder, Side
+from stackgen.review.importing.importer import import_stack
+from stackgen.review.lint.checks import lint
+from stackgen.review.read.builds import Choices
+from stackgen.review.read.files import decode
+from stackgen.review.read.unknown import is_known
 from tests.review import test_rules
 from tests.review.support import case_files, knowledge
 

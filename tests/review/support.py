@@ -4,11 +4,11 @@ from functools import cache
 from pathlib import Path
 from textwrap import dedent
 
-from stackgen.lint import lint
-from stackgen.read import read_text
-from stackgen.read.builds import Choices
-from stackgen.read.knowledge import Knowledge
-from stackgen.read.unknown import shown
+from stackgen.review.lint.checks import lint
+from stackgen.review.read.builds import Choices
+from stackgen.review.read.files import read_text
+from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.unknown import shown
 
 CASES = Path(__file__).parent / "cases"
 OPENMPI = "https://download.open-mpi.org/release/open-mpi/v5.0/openmpi-5.0.8.tar.bz2"

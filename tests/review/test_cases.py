@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from stackgen.lint.formats import rules_page
+from stackgen.review.lint.formats import rules_page
 from tests.review.support import CASES, case_files, dockerfile
 from tests.support import ROOT
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from stackgen.lint import lint
+from stackgen.review.lint.checks import lint
 from tests.review.support import knowledge, read
 
 pytestmark = pytest.mark.tools

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stackgen.read.unknown import shown
+from stackgen.review.read.unknown import shown
 from tests.review.support import OPENMPI, UCX, definition, dockerfile, flags, read, spec
 
 REPOSITORY = "https://github.com/open-mpi/ompi.git"

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from stackgen.importing import import_stack
-from stackgen.lint import lint
-from stackgen.paths import RECIPES
-from stackgen.planning import plan_stack
-from stackgen.read import read_text
-from stackgen.render import possible_formats, render_format
-from stackgen.resolve import resolve
-from stackgen.stackfile import parse_stack
+from stackgen.base.paths import RECIPES
+from stackgen.load.stackfile import parse_stack
+from stackgen.render.formats import possible_formats, render_format
+from stackgen.resolve.entries import plan_stack
+from stackgen.resolve.planner import resolve
+from stackgen.review.importing.importer import import_stack
+from stackgen.review.lint.checks import lint
+from stackgen.review.read.files import read_text
 from tests.review.support import knowledge
 
 AXES = "matrix: {gpu: [none, cuda, rocm, 'cuda,rocm'], arch: [x86_64, aarch64]}"

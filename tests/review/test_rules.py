@@ -2,7 +2,7 @@
 
 import pytest
 
-from stackgen.lint.rules import RULES
+from stackgen.review.lint.rules import RULES
 from tests.review.support import OPENMPI, UCX, definition, dockerfile, faults, spec
 
 STUBS = "/usr/local/cuda/lib64/stubs"

@@ -1,0 +1,1 @@
+"""Arguments and printing. Only this layer writes to the terminal or exits."""

@@ -1,0 +1,79 @@
+"""stackgen explain"""
+
+import argparse
+
+from stackgen.base.errors import EXIT_OK
+from stackgen.cli.stack_options import add_stack_options, only_entry, plan_and_warn, stack_from_args
+from stackgen.cli.terminal import show, show_json, show_table
+from stackgen.model.plan import Component, Plan
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_stack_options(parser)
+    parser.add_argument("--json", action="store_true", help="print the plan as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    planned = plan_and_warn(stack_from_args(args), args.strict)
+    if args.json:
+        show_json(_document(only_entry(planned, "explain --json").plan))
+        return EXIT_OK
+    for index, entry in enumerate(planned.entries):
+        if index:
+            show()
+        _show_plan(entry.plan)
+    return EXIT_OK
+
+
+def _show_plan(plan: Plan) -> None:
+    show(
+        f"{plan.name}: {plan.distro_name}, {plan.arch}, GPU {','.join(plan.gpu) or 'none'}, in {plan.prefix}",
+        "bold",
+    )
+    for note in plan.notes:
+        show(f"note: {note}")
+    for component in plan.components:
+        show()
+        show(" ".join(filter(None, (component.name, component.version, f"(from {component.where})"))), "bold")
+        facts = {
+            "source": component.archive and (component.archive.url or component.archive.path),
+            "repository": component.repository and component.repository.url,
+            "needs": ", ".join(component.needs),
+            "features": ", ".join(component.features),
+            "patches": ", ".join(patch.name for patch in component.patches),
+            "note": getattr(component.recipe.releases.get(component.version or ""), "note", ""),
+        }
+        for label, value in facts.items():
+            if value:
+                show(f"  {label}: {value}")
+        show_table([(flag.flag, flag.why) for flag in component.flags], indent=4)
+        if component.pruned:
+            show("  pruned:")
+            show_table([(flag.flag, flag.why) for flag in component.pruned], indent=4)
+
+
+def _document(plan: Plan) -> dict[str, object]:
+    return {
+        "name": plan.name,
+        "distro": plan.distro_name,
+        "arch": plan.arch,
+        "gpu": plan.gpu,
+        "prefix": plan.prefix,
+        "notes": plan.notes,
+        "warnings": [notice.message for notice in plan.warnings],
+        "packages": [_package(component) for component in plan.components],
+    }
+
+
+def _package(component: Component) -> dict[str, object]:
+    return {
+        "name": component.name,
+        "version": component.version,
+        "from": component.where,
+        "url": component.archive and component.archive.url,
+        "sha256": component.archive and component.archive.sha256,
+        "needs": component.needs,
+        "features": component.features,
+        "flags": [{"flag": flag.flag, "why": flag.why} for flag in component.flags],
+        "pruned": [{"flag": flag.flag, "why": flag.why} for flag in component.pruned],
+    }

@@ -1,0 +1,65 @@
+"""stackgen list"""
+
+import argparse
+import textwrap
+
+from stackgen.base.errors import EXIT_OK
+from stackgen.cli.terminal import show, show_table
+from stackgen.load.catalog import Catalog
+from stackgen.model.recipe import GPUS, Feature, Recipe
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "package", metavar="PACKAGE", nargs="?", type=str.lower, help="show its releases and features"
+    )
+    parser.add_argument("--recipes", metavar="DIR", action="append", default=[], help="a site's recipes")
+
+
+def run(args: argparse.Namespace) -> int:
+    catalog = Catalog(args.recipes)
+    if args.package:
+        _show_package(catalog, catalog.recipe(args.package))
+        return EXIT_OK
+    recipes = {name: catalog.recipe(name) for name in catalog.package_names}
+    distros = {name: catalog.distro(name) for name in catalog.distro_names}
+    show("packages (newest release, default `from`)", "bold")
+    show_table(
+        [
+            (name, next(iter(item.releases), "-"), item.origin or "", item.summary)
+            for name, item in recipes.items()
+        ],
+        2,
+    )
+    show("\nfeatures", "bold")
+    _show_words(sorted({feature for recipe in recipes.values() for feature in recipe.features}))
+    show("\ndistros", "bold")
+    show_table([(name, item.family, f"GCC {item.gcc}", item.base) for name, item in distros.items()], 2)
+    return EXIT_OK
+
+
+def _show_package(catalog: Catalog, recipe: Recipe) -> None:
+    show(f"{recipe.name}: {recipe.summary}", "bold")
+    if recipe.releases:
+        show("\nreleases", "bold")
+        _show_words([*recipe.releases])
+    if recipe.features:
+        show("\nfeatures", "bold")
+        show_table(
+            [(name, _default(catalog, name, item), item.summary) for name, item in recipe.features.items()], 2
+        )
+
+
+def _default(catalog: Catalog, name: str, feature: Feature) -> str:
+    if name in GPUS:
+        return "by --gpu"
+    lacking = [need.name for need in feature.needs if catalog.recipe(need.name).origin == "none"]
+    return "on" if feature.default else f"needs --from {lacking[0]}=PATH" if lacking else "off"
+
+
+def _show_words(words: list[str]) -> None:
+    show(
+        textwrap.fill(
+            " ".join(words), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+        )
+    )

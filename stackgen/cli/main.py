@@ -1,0 +1,82 @@
+"""The command line: finds the command, imports it alone, and turns errors into exit statuses."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Collection, Sequence
+from importlib import import_module
+
+from stackgen import __version__
+from stackgen.base.errors import EXIT_BAD_INPUT, EXIT_FAILED, EXIT_INTERRUPTED, StackgenError
+from stackgen.cli.terminal import tell
+
+# Each is a module in stackgen.cli.commands with add_arguments(parser) and run(args).
+COMMANDS = {
+    "render": "write RPM specs, a Dockerfile, an Apptainer definition or an SBOM",
+    "explain": "show each package, each flag with its reason, and what was pruned",
+    "list": "show packages, releases, features and distros",
+    "fetch": "download and check the sources",
+    "build": "render, fetch and build an image or RPMs",
+    "matrix": "hand a stack file's matrix to a CI engine",
+    "diff": "show what changed in meaning between two builds",
+    "lint": "find faults in specs, Dockerfiles and Apptainer definitions",
+    "import": "print a hand-written file as a stack file",
+    "verify": "show what an installed stack really has",
+    "launch": "run or print the right mpirun or srun line",
+    "doctor": "read build and launch logs and say what went wrong",
+    "schema": "print the JSON Schema of stack files or recipes",
+    "completion": "print a shell completion script",
+}
+
+
+def make_parser(loaded: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
+    """The parser, with the options of the `loaded` commands only."""
+    parser = argparse.ArgumentParser(
+        prog="stackgen", description="Build GPU-aware MPI stacks that prove what they built."
+    )
+    parser.add_argument("--version", action="version", version=f"stackgen {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in loaded or COMMANDS:
+        command = commands.add_parser(
+            name, help=COMMANDS[name], description=COMMANDS[name], allow_abbrev=False
+        )
+        if loaded:
+            module = import_module(f"stackgen.cli.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run_command=module.run)
+    return parser
+
+
+def program() -> int:
+    """The entry point. Collecting garbage among the imports, and at exit, costs a tenth of a render."""
+    gc.set_threshold(100_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        args = make_parser([name for name in arguments[:1] if name in COMMANDS]).parse_args(arguments)
+        status: int = args.run_command(args)
+        sys.stdout.flush()
+        return status
+    except StackgenError as error:
+        tell(str(error), "red")
+        return error.status
+    except KeyboardInterrupt:
+        tell("interrupted")
+        return EXIT_INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more at exit, which would print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return EXIT_FAILED
+    except OSError as error:
+        tell(f"{error.filename or 'error'}: {error.strerror or error}", "red")
+        return EXIT_BAD_INPUT

@@ -1,0 +1,161 @@
+"""The options of every command that takes a STACK, laid over the stack file."""
+
+import argparse
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from stackgen.base.errors import Place, StackgenError, located, raise_all
+from stackgen.cli.terminal import tell, warn
+from stackgen.load.choices import split_words, with_pin
+from stackgen.load.matrix import narrow_pins
+from stackgen.load.stackfile import open_stack
+from stackgen.load.typed import convert_text
+from stackgen.model import scalars
+from stackgen.model.stack import PackageChoice, Stack
+from stackgen.resolve.entries import Entry, Planned, plan_stack
+
+
+def add_stack_options(parser: argparse.ArgumentParser, metavar: str = "STACK") -> None:
+    parser.add_argument(
+        "stack", metavar=metavar, help="a stack file, or a package such as openmpi or openmpi@4.1.8"
+    )
+    group = parser.add_argument_group("stack options (they override the stack file)")
+    group.add_argument("--gpu", action="append", help="none (the default), cuda, rocm or cuda,rocm")
+    group.add_argument("--distro", metavar="NAME", help="default: el9")
+    group.add_argument("--arch", help="x86_64 (the default) or aarch64")
+    for option, value, text in (
+        ("pin", "PACKAGE@VERSION", "ucx@1.18 is the newest known 1.18"),
+        ("with", "[PACKAGE.]FEATURE", "turn a feature on"),
+        ("without", "[PACKAGE.]FEATURE", "turn a feature off"),
+        ("flag", "PACKAGE:FLAG", "one more configure argument"),
+        ("from", "PACKAGE=WHERE", "source, vendor, bundled, distro or an absolute path"),
+        ("recipes", "DIR", "a site's recipes, laid over the built-in ones"),
+        ("templates", "DIR", "a site's templates, laid over the built-in ones"),
+    ):
+        group.add_argument(f"--{option}", metavar=value, action="append", default=[], help=text)
+    group.add_argument("--name", help="default: as openmpi5-rocm")
+    group.add_argument("--prefix", help="default: /opt/NAME")
+    group.add_argument("--release", help="every spec's Release (default: 1)")
+    group.add_argument("--base", metavar="IMAGE", help="the base image")
+    group.add_argument("--strict", action="store_true", help="stop on a pruned, renamed or unknown flag")
+
+
+def stack_from_args(args: argparse.Namespace) -> Stack:
+    given = vars(args)
+
+    def values(option: str, kind: object = str) -> list[str]:
+        written = given[option] or []
+        return [
+            convert_text(text, kind, f"--{option}")
+            for text in ([written] if isinstance(written, str) else written)
+        ]
+
+    stack = open_stack(args.stack)
+    kinds = {
+        "distro": scalars.Name,
+        "arch": scalars.Name,
+        "name": scalars.StackName,
+        "prefix": scalars.Prefix,
+        "release": scalars.Release,
+    }
+    keys: dict[str, Any] = {key: value for key, kind in kinds.items() for value in values(key, kind)}
+    if args.gpu:
+        keys["gpu"] = tuple(values("gpu", scalars.Word))
+    stack = replace(
+        stack,
+        **keys,
+        recipes=(*stack.recipes, *values("recipes")),
+        templates=(*stack.templates, *values("templates")),
+    )
+    if stack.matrix:
+        narrowed = {
+            axis: (keys[axis],)
+            for axis in ("gpu", "distro", "arch")
+            if axis in keys and getattr(stack.matrix, axis)
+        }
+        stack = replace(stack, matrix=replace(stack.matrix, **narrowed))
+    for base in values("base", scalars.ImageName):
+        stack = replace(stack, image=replace(stack.image, base=base))
+    for pin in split_words(values("pin", scalars.Word)):
+        stack = with_pin(stack, pin)
+        stack = replace(stack, matrix=stack.matrix and narrow_pins(stack.matrix, pin))
+    for text in values("from"):
+        name, where = _split(text, "=", "--from", "rocm=/opt/rocm")
+        stack = _with_choice(stack, name, origin=convert_text(where, scalars.Origin, "--from"))
+    for text in values("flag"):
+        name, flag = _split(text, ":", "--flag", "openmpi:--with-pic")
+        stack = _with_choice(stack, name, flags=(*stack.packages.get(name, PackageChoice()).flags, flag))
+    return _with_features(
+        stack, split_words(values("with", scalars.Word)), split_words(values("without", scalars.Word))
+    )
+
+
+def _split(text: str, separator: str, option: str, example: str) -> tuple[str, str]:
+    name, found, rest = text.partition(separator)
+    if not (found and name and rest) or name.startswith("-"):
+        raise StackgenError(
+            f'"{text}" lacks its package or its value', text, f"Write it as {option} {example}."
+        )
+    return convert_text(name, scalars.Name, option), located(rest, Place(option))
+
+
+def _with_choice(stack: Stack, name: str, **keys: Any) -> Stack:
+    choice = replace(stack.packages.get(name, PackageChoice()), **keys)
+    return replace(stack, packages={**stack.packages, name: choice})
+
+
+def _with_features(stack: Stack, on: Sequence[str], off: Sequence[str]) -> Stack:
+    """What the command line says of a feature replaces what the file says."""
+    named = {*on, *off}
+
+    def rest(words: Iterable[str], owner: str = "") -> tuple[str, ...]:
+        return tuple(word for word in words if not named & {word, word.rpartition(".")[2], f"{owner}.{word}"})
+
+    packages = {
+        name: replace(choice, with_=rest(choice.with_, name), without=rest(choice.without, name))
+        for name, choice in stack.packages.items()
+    }
+    return replace(
+        stack, packages=packages, with_=(*rest(stack.with_), *on), without=(*rest(stack.without), *off)
+    )
+
+
+def plan_and_warn(stack: Stack, strict: bool = False) -> Planned:
+    """Plans a stack and prints each warning once, however many entries share it."""
+    planned = plan_stack(stack)
+    warnings = {notice.message: notice for entry in planned.entries for notice in entry.plan.warnings}
+    if strict:
+        hint = "Remove or correct the flag; without --strict this is a warning."
+        raise_all(
+            [StackgenError(text, notice.at, hint) for text, notice in warnings.items() if notice.strict]
+        )
+    for note in planned.skipped:
+        tell(f"note: {note}")
+    for message in warnings:
+        warn(message)
+    return planned
+
+
+def only_entry(planned: Planned, what: str) -> Entry:
+    if len(planned.entries) > 1:
+        message = f"{what} takes one stack, and the matrix has {len(planned.entries)}"
+        raise StackgenError(message, None, "Narrow it with --gpu, --distro, --arch or --pin.")
+    return planned.entries[0]
+
+
+def is_narrowed(args: argparse.Namespace, stack: Stack) -> bool:
+    """Whether the options pick only some entries of a matrix."""
+    return bool(stack.matrix and (args.gpu or args.distro or args.arch or args.pin))
+
+
+def output_folder(args: argparse.Namespace, stack: Stack, planned: Planned) -> str:
+    """-o, or ./NAME. For a matrix, NAME is the name without its {axes}, or else the target."""
+    if args.output:
+        return str(args.output)
+    first = planned.entries[0]
+    if not first.folder:
+        return first.plan.name
+    return re.sub(r"[-_.]?\{\w+\}", "", stack.name or "").strip("-_.") or first.plan.target

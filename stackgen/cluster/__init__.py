@@ -1,0 +1,1 @@
+"""An installed stack: what it has, how to launch on it, and why a job failed."""

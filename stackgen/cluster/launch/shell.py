@@ -1,0 +1,50 @@
+"""Shell text: a line that is safe to paste, and the GPU wrapper as one argument."""
+
+import os
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from stackgen.base.errors import Place, StackgenError
+from stackgen.cluster.launch.spellings import FOLDER, Mpi
+from stackgen.load.yamlfile import read_text
+
+WRAPPER = "gpu-bind"
+
+
+def split_words(arguments: Sequence[str], option: Place) -> list[str]:
+    """Each of `arguments` is one or more words, split as a shell would."""
+    try:
+        return [word for argument in arguments for word in shlex.split(argument)]
+    except ValueError as error:
+        raise StackgenError(str(error).lower(), option, "Balance the quotes.") from None
+
+
+def paste_line(argv: Sequence[str], env: Mapping[str, str]) -> str:
+    return " ".join([*(f"{name}={_quote(value)}" for name, value in env.items()), *map(_quote, argv)])
+
+
+def _quote(word: str) -> str:
+    """Control characters are left to printf, so that the terminal never sees them."""
+    parts = []
+    # A command substitution would drop a final line break, so that one stays inside the quotes.
+    for is_plain, characters in groupby(word, lambda character: character.isprintable() or character == "\n"):
+        text = "".join(characters)
+        octal = "".join(f"\\{byte:03o}" for byte in os.fsencode(text))
+        parts.append(shlex.quote(text) if is_plain else f"\"$(printf '{octal}')\"")
+    return "".join(parts) or "''"
+
+
+def wrapper_command(mpi: Mpi) -> list[str]:
+    """The prefix's own wrapper, or for an MPI without one its text, which needs no file on any host."""
+    installed = os.path.join(os.path.dirname(mpi.mpirun), WRAPPER)
+    if os.path.isabs(installed) and os.access(installed, os.X_OK):
+        return [installed]
+    lines = (line.strip() for line in read_text(os.path.join(FOLDER, WRAPPER)).splitlines())
+    script = "".join(
+        line + (" " if re.search(r"(\b(then|else|do|in)|[({]|;;)$", line) else "; ")
+        for line in lines
+        if line and not line.startswith("#")
+    )
+    return ["sh", "-c", script.rstrip("; "), WRAPPER]

@@ -1,0 +1,1 @@
+"""Finds what an installed stack really has."""

@@ -1,1 +1,0 @@
-"""One module per command. Only this layer prints, writes files or exits."""

@@ -1,0 +1,81 @@
+"""Reading and writing stack files."""
+
+import os
+from typing import Any
+
+import yaml
+from msgspec import Struct
+from msgspec.structs import replace
+
+from stackgen.base.errors import Place, StackgenError, located, place_of
+from stackgen.load.matrix import check_exclusions
+from stackgen.load.typed import convert, convert_text
+from stackgen.load.yamlfile import Entries, parse_yaml, read_text
+from stackgen.model.scalars import Word
+from stackgen.model.stack import PackageChoice, Stack
+
+
+def is_stack_file(argument: str) -> bool:
+    return "/" in argument or argument.lower().endswith((".yaml", ".yml"))
+
+
+def open_stack(argument: str) -> Stack:
+    """A stack file, or a package such as openmpi@4.1.8."""
+    if is_stack_file(argument):
+        return load_stack(argument)
+    return Stack(target=str(convert_text(argument, Word, "STACK")))
+
+
+def load_stack(path: str) -> Stack:
+    """`path` may be a rendered directory, which holds a stack.yaml."""
+    if os.path.isfile(os.path.join(path, "stack.yaml")):
+        path = os.path.join(path, "stack.yaml")
+    return parse_stack(read_text(path), path)
+
+
+def parse_stack(text: str, path: str) -> Stack:
+    tree = parse_yaml(text, path)
+    # A newer format's keys would only add noise to the one message that matters.
+    written = tree.get("format") if isinstance(tree, Entries) else None
+    if isinstance(written, str) and written.isdecimal() and written.lstrip("0") not in ("", "1"):
+        raise StackgenError(f"this stackgen reads format 1, not {written[:20]}", written, "Upgrade stackgen.")
+    stack = convert(tree, Stack, Place(path, 1))
+    check_exclusions(stack)
+
+    def beside(name: str) -> str:
+        return located(os.path.join(os.path.dirname(path), os.path.expanduser(name)), place_of(name))
+
+    def anchored(choice: PackageChoice) -> PackageChoice:
+        source = choice.source
+        if source and source.path:
+            source = replace(source, path=beside(source.path))
+        return replace(choice, source=source, patches=tuple(map(beside, choice.patches)))
+
+    return replace(
+        stack,
+        recipes=tuple(map(beside, stack.recipes)),
+        templates=tuple(map(beside, stack.templates)),
+        packages={name: anchored(choice) for name, choice in stack.packages.items()},
+    )
+
+
+def dump_stack(stack: Stack) -> str:
+    """Block style throughout, so that one changed choice is one changed line."""
+    document = {"format": stack.format, **_plain(stack)}
+    dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+    return yaml.dump(document, Dumper=dumper, sort_keys=False, allow_unicode=True, width=1_000_000)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Struct):
+        keys = value.__struct_encode_fields__
+        pairs = (
+            (key, _plain(getattr(value, name)))
+            for key, name in zip(keys, value.__struct_fields__, strict=True)
+        )
+        return {key: item for key, item in pairs if item not in (None, [], {})}
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, str) else value

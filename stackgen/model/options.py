@@ -1,0 +1,116 @@
+"""The one place that judges a configure flag for a package and version."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+from stackgen.base.errors import nearest
+from stackgen.base.versions import parse_version
+from stackgen.model.recipe import Option
+
+OptionTable = Mapping[str, Sequence[Option]]
+Kind = Literal["valid", "dropped", "renamed", "fatal", "later", "unknown"]
+
+_SWITCH = re.compile(r"--?(with|without|enable|disable)-([^=]+)(?:=(.*))?", re.DOTALL)
+_POSITIVE = {"without": "with", "disable": "enable"}
+_NEGATIVE = {"with": "without", "enable": "disable"}
+
+
+class Switch(NamedTuple):
+    """--without-ucx and --with-ucx=no are both Switch("with-ucx", False, …)."""
+
+    option: str
+    on: bool
+    value: str | None
+
+
+class Verdict(NamedTuple):
+    """`later` is an option of a newer release. `accepted`: configure takes the flag without complaint."""
+
+    kind: Kind
+    why: str = ""
+    replacement: str | None = None
+    accepted: bool = True
+
+
+@cache
+def parse_switch(flag: str) -> Switch | None:
+    found = _SWITCH.fullmatch(flag)
+    if not found:
+        return None
+    verb, name, value = found.groups()
+    # Autoconf reads - . + and _ in an option's name alike.
+    option = f"{_POSITIVE.get(verb, verb)}-{re.sub('[._+]', '-', name)}"
+    return Switch(option, verb not in _POSITIVE and value != "no", value)
+
+
+def respell(switch: Switch, option: str) -> str:
+    """The same request under another option's name."""
+    verb, name = option.split("-", 1)
+    if not switch.on:
+        return f"--{_NEGATIVE[verb]}-{name}"
+    return f"--{option}" if switch.value is None else f"--{option}={switch.value}"
+
+
+def judge_flag(table: OptionTable, title: str, version: str, flag: str) -> Verdict:
+    switch = parse_switch(flag)
+    if not table:
+        return Verdict("valid")
+    if switch is None:
+        return _judge_plain(table, title, flag)
+    rows = table.get(switch.option)
+    if not rows:
+        return _unknown(table, title, version, switch)
+    release = parse_version(version)
+    begun = [row for row in rows if parse_version(row.first) <= release]
+    if not begun:
+        why = f"{title} {version} does not have it; it came in {rows[0].first}. {rows[0].note}"
+        return Verdict("later", why.strip(), accepted=False)
+    row = max(begun, key=lambda row: parse_version(row.first))
+    if row.removed is None or release < parse_version(row.removed):
+        return Verdict("valid")
+    if row.renamed:
+        new = respell(switch, row.renamed)
+        why = f"{title} spells it {new} from {row.removed}. {row.note}"
+        return Verdict("renamed", why.strip(), new, accepted=row.then == "deprecated")
+    if row.then == "fatal" and switch.on:
+        why = f"{title} dropped it in {row.removed}, and configure stops on it. {row.note}"
+        return Verdict("fatal", why.strip(), accepted=False)
+    why = f"{title} dropped it in {row.removed}. {row.note or 'Nothing replaces it.'}"
+    return Verdict("dropped", why, accepted=row.then != "ignored")
+
+
+def _unknown(table: OptionTable, title: str, version: str, switch: Switch) -> Verdict:
+    release = parse_version(version)
+    current = [
+        name
+        for name, rows in table.items()
+        if name.startswith(("with-", "enable-"))
+        and any(
+            parse_version(row.first) <= release
+            and not (row.removed and parse_version(row.removed) <= release)
+            for row in rows
+        )
+    ]
+    stem = switch.option.split("-", 1)[1]
+    same_stem = [name for name in current if name.split("-", 1)[1] == stem]
+    match = same_stem[0] if same_stem else nearest(switch.option, current)
+    spelling = respell(switch, match) if match else None
+    hint = f" Did you mean {spelling}?" if spelling else ""
+    return Verdict("unknown", f"no known release of {title} has it.{hint}", spelling, accepted=False)
+
+
+def _judge_plain(table: OptionTable, title: str, flag: str) -> Verdict:
+    """Arguments other than switches: --prefix=…, -q, CFLAGS=…"""
+    name = flag.split("=", 1)[0]
+    if not flag.startswith("--"):
+        if re.fullmatch(r"-[A-Za-z]|[A-Za-z_]\w*=.*", flag, re.DOTALL):
+            return Verdict("valid")
+    # Autoconf accepts an unambiguous beginning of its own options.
+    elif any(known.startswith(name[2:]) for known in table if not known.startswith(("with-", "enable-"))):
+        return Verdict("valid")
+    match = nearest(name.lstrip("-"), table)
+    spelling = f"--{match}{flag[len(name) :]}" if match else None
+    hint = f" Did you mean {spelling}?" if spelling else ""
+    return Verdict("unknown", f"it is no option of {title}'s configure.{hint}", spelling, accepted=False)

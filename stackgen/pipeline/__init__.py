@@ -1,0 +1,1 @@
+"""Fetching sources and driving the real builders."""

@@ -1,0 +1,53 @@
+"""Docker, Podman and Buildah: finding one, and its command line."""
+
+import platform
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from stackgen.pipeline.build.workspace import Workspace
+from stackgen.render.images import platform_of
+
+_BUILD_COMMANDS = {
+    "docker": ("docker", "build", "--progress=plain"),
+    "podman": ("podman", "build", "--layers"),
+    "buildah": ("buildah", "build", "--layers", "--force-rm"),
+}
+ENGINES = tuple(_BUILD_COMMANDS)
+
+
+def installed_engine() -> str | None:
+    return next(filter(shutil.which, ENGINES), None)
+
+
+def host_arch() -> str:
+    return platform.machine().replace("arm64", "aarch64")
+
+
+class Engine(NamedTuple):
+    """`options` are the user's own, and come last so that they win."""
+
+    name: str
+    options: tuple[str, ...] = ()
+    use_cache: bool = True
+
+    def build(self, space: Workspace, subject: str, context: Path, arguments: Sequence[str]) -> None:
+        argv = [*_BUILD_COMMANDS[self.name], f"--file={context.absolute() / 'Dockerfile'}", *arguments]
+        if space.plan.arch != host_arch():
+            argv.append(f"--platform={platform_of(space.plan.arch)}")
+        if not self.use_cache:
+            argv.append("--no-cache")
+        # Docker before 23 needs telling; its older builder has no RUN --mount.
+        space.run(subject, [*argv, *self.options, str(context.absolute())], {"DOCKER_BUILDKIT": "1"})
+
+
+def build_image(space: Workspace, engine: Engine, target: str, tags: Sequence[str]) -> None:
+    """What is already built comes from the engine's layer cache, which also knows when the base changed."""
+    subject = f"image-{target}"
+    id_file = space.log_folder.absolute() / f"{subject}.id"
+    before = id_file.read_bytes() if id_file.exists() else None
+    arguments = [f"--target={target}", f"--iidfile={id_file}", *(f"--tag={tag}" for tag in tags)]
+    engine.build(space, subject, space.folder, arguments)
+    unchanged = id_file.exists() and id_file.read_bytes() == before
+    space.watcher.finished(subject, "already built" if unchanged else "built")

@@ -1,0 +1,1 @@
+"""Downloads, mirrors and the store of checked archives."""

@@ -1,0 +1,49 @@
+"""Where an archive may come from."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from stackgen.base.errors import Place, StackgenError
+from stackgen.model.plan import Archive
+
+
+class Access(NamedTuple):
+    """`mirrors` are URLs, and may hold credentials."""
+
+    mirrors: tuple[str, ...] = ()
+    offline: bool = False
+    timeout: float = 30
+    retries: int = 3
+    jobs: int = 4
+
+
+def mirror_url(text: str, option: str) -> str:
+    """A mirror as the user gave it, a URL or a folder, as a URL."""
+    if os.path.isdir(text):
+        return Path(text).absolute().as_uri()
+    try:
+        parts = urlsplit(text)
+        if parts.scheme == "file" or (
+            parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        ):
+            return text
+    except ValueError:
+        pass
+    # The text is not shown: a malformed URL could hide a password from the scrubber.
+    hint = "Give an http, https or file URL, or a folder. Percent-encode a password's special characters."
+    raise StackgenError("the mirror is neither a URL nor a folder that exists", Place(option), hint)
+
+
+def locations(archive: Archive, access: Access) -> list[str]:
+    """Mirrors replace upstream, so that a site behind a firewall never waits for it."""
+    urls = [_below(mirror, archive.name) for mirror in access.mirrors]
+    if not urls and archive.private_url:
+        urls = [archive.private_url]
+    return [url for url in urls if not access.offline or urlsplit(url).scheme == "file"]
+
+
+def _below(mirror: str, name: str) -> str:
+    folder, mark, query = mirror.partition("?")
+    return f"{folder.rstrip('/')}/{name}{mark}{query}"

@@ -1,0 +1,1 @@
+"""Reading build files that anyone wrote, to lint, compare and import them."""

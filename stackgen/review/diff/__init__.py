@@ -1,0 +1,1 @@
+"""Tells what a change to a build file means."""

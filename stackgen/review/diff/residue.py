@@ -1,0 +1,57 @@
+"""Whether two files differ in anything that the model has no place for."""
+
+import re
+from collections.abc import Iterator
+
+from stackgen.review.read.builds import Builds, Located
+
+_SEPARATORS = re.compile(r"""[\s;=,\\"'{}]+|&&""")
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+
+
+def unmodelled_lines(old: Builds, new: Builds) -> tuple[list[int], list[int]]:
+    """The lines of each file whose commands or text the other lacks, versions and order aside."""
+    before, after = _residue(old), _residue(new)
+    return _only_in(before, after), _only_in(after, before)
+
+
+def differing_lines(old: Builds, new: Builds) -> tuple[list[int], list[int]]:
+    """The lines with a word that the other file has nowhere. This also sees branches that are not taken."""
+    before, after = _words(old), _words(new)
+    return _only_in(before, after), _only_in(after, before)
+
+
+def _only_in(these: dict[str, int], those: dict[str, int]) -> list[int]:
+    return sorted({line for text, line in these.items() if text not in those})
+
+
+def _residue(file: Builds) -> dict[str, int]:
+    versions = sorted({build.version for build in file.builds if build.version}, key=len, reverse=True)
+    version = re.compile("|".join(map(re.escape, versions[:50])) or "$^")
+    return {" ".join(version.sub("VERSION", text).split()): line for text, line in _unmodelled(file)}
+
+
+def _unmodelled(file: Builds) -> Iterator[Located]:
+    yield from file.other
+    for stage in file.stages:
+        for command in stage.commands:
+            if not command.modelled:
+                texts = [word.text for word in command.words if not word.text.lstrip().startswith("#")]
+                options = sorted(text for text in texts if text.startswith("--"))
+                yield Located(
+                    " ".join([*(t for t in texts if t[:2] != "--"), *options]), command.words[0].line
+                )
+    for stage in file.images():
+        for name, history in stage.environment.items():
+            if not history[-1].text.lstrip().startswith("--"):
+                yield Located(f"{name}={history[-1].text}", history[-1].line)
+
+
+def _words(file: Builds) -> dict[str, int]:
+    words: dict[str, int] = {}
+    for number, line in enumerate(file.lines, 1):
+        if line.startswith("%changelog"):
+            break
+        for word in _SEPARATORS.split(_COMMENT.sub("", line).replace("${", "$").replace("%{", "%")):
+            words.setdefault(word.upper() if word.isalpha() else word, number)
+    return {word: line for word, line in words.items() if word not in ("", "RUN")}

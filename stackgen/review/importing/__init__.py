@@ -1,0 +1,1 @@
+"""Turns a hand-written build file into a stack file."""

@@ -1,0 +1,1 @@
+"""Finds the faults that a build would pass over in silence."""

@@ -1,0 +1,81 @@
+"""Finds faults in Builds."""
+
+from collections.abc import Collection, Iterator
+
+from stackgen.base.findings import Finding, Severity
+from stackgen.base.urls import without_credentials
+from stackgen.review.lint import commands, flags, image, pairs
+from stackgen.review.lint.rules import RULES, Fault
+from stackgen.review.lint.suppression import Suppressions
+from stackgen.review.read.builds import Builds
+from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.meaning import companions
+from stackgen.review.read.unknown import shown
+
+_FILE_CHECKS = (
+    commands.check_layout,
+    commands.check_sources,
+    commands.check_commands,
+    image.check_distro_mpi,
+    image.check_stubs,
+)
+_BUILD_CHECKS = (flags.check_options, flags.check_driver_libdir, flags.check_native_options)
+_PAIR_CHECKS = (pairs.check_gpus, pairs.check_handed, pairs.check_versions)
+_MILDER: dict[Severity, Severity] = {"error": "warning", "warning": "note", "note": "note"}
+_LONGEST_TEXT = 1000
+
+
+def find_faults(knowledge: Knowledge, builds: Builds) -> list[Fault]:
+    """In order of line, with severity and fix filled in and nothing that a comment suppresses."""
+    suppressions = Suppressions(builds.lines)
+    faults = [fault for check in _FILE_CHECKS for fault in check(knowledge, builds)] + suppressions.faults
+    faults += [
+        fault for index in range(len(builds.builds)) for fault in _check_build(knowledge, builds, index)
+    ]
+    finished = (
+        fault._replace(
+            severity=fault.severity or RULES[fault.rule].severity,
+            message=presentable(fault.message),
+            subject=presentable(fault.subject),
+            fix=presentable(fault.fix or RULES[fault.rule].fix),
+        )
+        for fault in faults
+        if not suppressions.covers(fault)
+    )
+    return sorted(dict.fromkeys(finished), key=lambda fault: fault.line or 0)
+
+
+def _check_build(knowledge: Knowledge, builds: Builds, index: int) -> Iterator[Fault]:
+    build = builds.builds[index]
+    yield from flags.check_resolved(knowledge, build)
+    others = companions(builds, index)
+    faults = [fault for check in _BUILD_CHECKS for fault in check(knowledge, build)]
+    faults += [fault for check in _PAIR_CHECKS for fault in check(knowledge, build, others)]
+    for fault in faults:
+        if build.conditional:
+            milder = _MILDER[fault.severity or RULES[fault.rule].severity]
+            fault = fault._replace(
+                severity=milder, message=f"{fault.message} Whether this branch is taken is unknown."
+            )
+        yield fault
+
+
+def presentable(text: str) -> str:
+    """Unknown parts as they were written, on one line, and with no credentials."""
+    return without_credentials(shown(text[:20_000]))[:_LONGEST_TEXT].replace("\n", "\\n")
+
+
+def lint(knowledge: Knowledge, builds: Builds, ignored: Collection[str] = ()) -> list[Finding]:
+    return [
+        Finding(
+            rule=fault.rule,
+            severity=fault.severity or "note",
+            file=builds.path,
+            line=fault.line,
+            package=fault.package,
+            message=fault.message,
+            fix=fault.fix,
+        )
+        for fault in find_faults(knowledge, builds)
+        if fault.rule not in ignored
+    ]

@@ -1,0 +1,155 @@
+"""Checks on single commands and sources, whatever software they are for."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from stackgen.base.findings import Severity
+from stackgen.review.lint.rules import Fault
+from stackgen.review.read.builds import Builds, Command, Located
+from stackgen.review.read.fetching import curl_arguments
+from stackgen.review.read.knowledge import Knowledge, file_name
+
+_TLS_OFF = re.compile(
+    r"--no-check-certificate|--trusted-host|\bGIT_SSL_NO_VERIFY=[\"']?(?:1|true|yes)"
+    r"|\b(?:ssl_?verify|check[-_]certificate|Verify-Peer)[\s=:\"']{1,5}(?:false|off|no|0)\b",
+    re.IGNORECASE,
+)
+_HOST_KEYS_OFF = re.compile(r"StrictHostKeyChecking[\s=\"']{1,20}(?:no|off|false)\b", re.IGNORECASE)
+_SUBSTITUTION = re.compile(r"s([/|@#,:!])(.{0,300}?)\1(.{0,300}?)\1")
+_CUTS = {
+    "missing": ("this line lacks its backslash", "End it with a backslash."),
+    "space": ("a blank follows this backslash", "Remove what follows the backslash."),
+    "blank": (
+        "this line is blank, or expands to nothing, inside a continued command",
+        "Remove it, or end it with a backslash.",
+    ),
+    "comment": ("a comment ends the continued command here", "Move the comment above the command."),
+}
+
+
+def check_commands(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
+    native = re.compile(knowledge.facts.native_compiler_flags)
+    seen_native: set[tuple[str, int]] = set()
+    for command in (command for stage in builds.stages for command in stage.commands):
+        words = _effective_words(command)
+        for text, line in _search(words, _TLS_OFF):
+            yield Fault(
+                "tls-check-off",
+                line,
+                f"{text} turns certificate checks off, so a download can be forged.",
+                text,
+            )
+        if (
+            words
+            and posixpath.basename(words[0].text) == "curl"
+            and curl_arguments(words).has("k", "insecure")
+        ):
+            line = next(
+                (w.line for w in words if re.fullmatch(r"--insecure|-\w*k\w*", w.text)), words[0].line
+            )
+            yield Fault(
+                "tls-check-off",
+                line,
+                "curl -k turns certificate checks off, so a download can be forged.",
+                "curl -k",
+            )
+        for text, line in _search(words, _HOST_KEYS_OFF):
+            yield Fault(
+                "host-key-check-off", line, f"{text} lets any host pose as one of the job's nodes.", text
+            )
+        for text, line in _search(words, native):
+            # Reported where it is written, not again wherever a variable carries it.
+            if (text in builds.lines[line - 1] or not seen_native) and (text, line) not in seen_native:
+                seen_native.add((text, line))
+                yield Fault(
+                    "native-cpu",
+                    line,
+                    f"{text} ties the code to the builder's CPU; it can crash on another.",
+                    text,
+                )
+
+
+def _effective_words(command: Command) -> list[Located]:
+    """Without what a command only looks for or takes away."""
+    program = posixpath.basename(command.words[0].text)
+    if program in ("grep", "egrep", "LABEL"):
+        return []
+    if program in ("sed", "perl"):
+        return [
+            Located("" if text.endswith("/d") else _SUBSTITUTION.sub(_replacement, text[:2000]), line)
+            for text, line in command.words
+        ]
+    return [word for word in command.words if not word.text.lstrip().startswith("#")]
+
+
+def _replacement(substitution: re.Match[str]) -> str:
+    """What s/old/new/ leaves, with a back-reference standing for the letters of the first group."""
+    group = re.search(r"\(([^()]*)\)", substitution[2])
+    kept = re.sub(r"[^\w ]", "", group[1].replace("\\s", " ")) if group else ""
+    return " " + substitution[3].replace("\\1", kept) + " "
+
+
+def _search(words: list[Located], pattern: re.Pattern[str]) -> Iterator[Located]:
+    """A match may run over several words, as in `git config http.sslVerify false`."""
+    index = end = 0
+    for found in pattern.finditer(" ".join(word.text for word in words)):
+        while end <= found.start():
+            end += len(words[index].text) + 1
+            index += 1
+        yield Located(" ".join(found[0].split()), words[index - 1].line)
+
+
+def check_sources(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
+    for source in builds.sources:
+        name = file_name(source.address) or source.address
+        subject = source.package or name
+        severity: Severity | None = None if source.package else "note"
+        if source.kind == "download" and source.is_code and not source.verified:
+            message = f"{name} is downloaded and never checked, so a changed file is built unnoticed."
+            digest = _known_digest(knowledge, source.package, source.version, name)
+            fix = f'Check it first: echo "{digest}  {name}" | sha256sum -c' if digest else ""
+            yield Fault("unverified-download", source.line, message, subject, source.package, severity, fix)
+        if source.moving and not source.verified:
+            title = knowledge.title(source.package) if source.package else name
+            message = (
+                f"{title} comes from {source.moving}, which moves, so the same file builds other code later."
+            )
+            yield Fault("moving-source", source.line, message, subject, source.package, severity)
+
+
+def _known_digest(knowledge: Knowledge, package: str | None, version: str | None, name: str) -> str | None:
+    """The recipe's checksum, if it is for a file of this very name."""
+    if not package or not knowledge.has_recipe(package):
+        return None
+    recipe = knowledge.catalog.recipe(package)
+    release = recipe.releases.get(version or "")
+    address = (release and release.url) or recipe.url.replace("{version}", version or "")
+    return release.sha256 if release and file_name(address) == name else None
+
+
+def check_layout(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
+    for cut in builds.cuts:
+        lost = " ".join(cut.lost.removesuffix("\\").split())
+        lost = lost if len(lost) <= 100 else lost[:100] + "…"
+        if cut.cause == "stray":
+            message = f'this backslash makes the next instruction, "{lost}", part of the command.'
+            yield Fault("broken-continuation", cut.line, message, lost, fix="Remove the backslash.")
+        else:
+            cause, fix = _CUTS[cut.cause]
+            yield Fault(
+                "broken-continuation",
+                cut.line,
+                f'{cause}, so the command never gets "{lost}".',
+                lost,
+                fix=fix,
+            )
+    for name, line in builds.rpm.comment_macros if builds.rpm else ():
+        message = (
+            f"rpm expands {name} even in a comment; a definition or a macro of several lines takes effect."
+        )
+        yield Fault("macro-in-comment", line, message, name)
+    for what, line in builds.gaps:
+        yield Fault("unresolved", line, f"not read: {what}.", what, fix="Review it by hand.")
+    if not any(knowledge.is_core(build.package) for build in builds.builds):
+        yield Fault("no-mpi-package", None, "no MPI package found here, so no flag was checked.")

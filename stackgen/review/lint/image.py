@@ -1,0 +1,94 @@
+"""Checks on what a finished image or package is left holding."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from stackgen.review.lint.rules import Fault
+from stackgen.review.read.builds import Build, Builds, Stage
+from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.programs import LOADER_CACHE, package_name
+from stackgen.review.read.unknown import shown
+
+_LOADER_VARIABLES = ("LD_LIBRARY_PATH", "LD_PRELOAD")
+_LOADER_SETTING = re.compile(rf"(?<![${{])(?:{'|'.join(_LOADER_VARIABLES)})[=\s\"',]+(\S+)")
+_LOADER_FILE = re.compile(r"/etc/ld\.so\.(?:conf|cache)")
+_START_UP_FILE = re.compile(r"profile|bashrc|zshrc|/environment$|ENVIRONMENT|singularity\.d/env|module")
+_SYSTEM_LIBDIR = re.compile(r"(?:/usr(?:/local)?)?/lib(?:64|/[^/]+-linux-gnu)?")
+_RPATH = re.compile(r"-rpath(?:[=,]| +-Wl,| +)([^\s,]+)")
+
+
+def check_distro_mpi(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
+    if builds.format == "rpm":
+        return
+    for stage in builds.images():
+        found = [
+            (n, line)
+            for n, line in stage.packages.items()
+            if re.search(knowledge.facts.distro_mpi, package_name(n))
+        ]
+        held = (b for b in builds.builds if knowledge.of(b.package).mpi and _ends_up_in(b, stage))
+        if found and (built := next(held, None)):
+            for name, line in found:
+                message = (
+                    f"{name} brings the distribution's MPI into an image that has the "
+                    f"{knowledge.title(built.package)} of line {built.line}; search paths decide which runs."
+                )
+                yield Fault("shadowed-by-distro", line, message, name, built.package)
+
+
+def _ends_up_in(build: Build, stage: Stage) -> bool:
+    if build.conditional or build.stage not in stage.reach():
+        return False
+    ancestor: Stage | None = stage
+    while ancestor and ancestor is not build.stage:
+        ancestor = ancestor.parent
+    prefix = f"{build.prefix}/"
+    copied = (f"{origin.text.rstrip('/*')}/" for origin in stage.placed.values())
+    return bool(ancestor) or any(prefix.startswith(path) or path.startswith(prefix) for path in copied)
+
+
+def check_stubs(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
+    for name, sdk in knowledge.facts.sdks.items():
+        if not sdk.stubs:
+            continue
+        stubs = re.compile(sdk.stubs)
+        effect = f"{knowledge.title(name)}'s stubs, which hide the real driver at run time."
+        for stage in builds.images():
+            for line, where in _lasting_paths(stage, stubs):
+                yield Fault("stubs-at-runtime", line, f"{where} holds {effect}", where)
+            for path, origin in stage.placed.items():
+                folder, link = posixpath.split(path)
+                searched = _SYSTEM_LIBDIR.fullmatch(folder) or re.search(
+                    sdk.toolkit, posixpath.dirname(folder)
+                )
+                if stubs.search(shown(origin.text)) and link == f"{sdk.driver}.1" and searched:
+                    fix = "Remove it in the step that needs it."
+                    yield Fault(
+                        "stubs-at-runtime",
+                        origin.line,
+                        f"{path} is one of {effect}",
+                        path,
+                        None,
+                        "warning",
+                        fix,
+                    )
+        for build in builds.builds:
+            inherited = (build.environment.get("LDFLAGS", ""), build.line)
+            for text, line in (*build.flags, inherited):
+                if any(stubs.search(shown(path)) for path in _RPATH.findall(text)):
+                    yield Fault("stubs-at-runtime", line, f"the rpath holds {effect}", "rpath", build.package)
+
+
+def _lasting_paths(stage: Stage, stubs: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+    for variable in _LOADER_VARIABLES:
+        history = reversed(stage.environment.get(variable, ()))
+        if holding := list(takewhile(lambda value: stubs.search(shown(value.text)), history)):
+            yield holding[-1].line, variable
+    for path, lines in stage.files.items():
+        is_loaders, is_start_up = _LOADER_FILE.search(path), _START_UP_FILE.search(shown(path))
+        for text, line in lines if is_loaders or is_start_up else ():
+            values = [text] if is_loaders else _LOADER_SETTING.findall(text[:5000])
+            if not text.lstrip().startswith("#") and any(stubs.search(shown(value)) for value in values):
+                yield line, "the loader's cache" if path == LOADER_CACHE else path.removeprefix("/BUILDROOT")

@@ -1,0 +1,142 @@
+"""The rules, and what a check reports. docs/lint-rules.md is made from this table."""
+
+from typing import NamedTuple
+
+from stackgen.base.findings import Severity
+
+
+class Rule(NamedTuple):
+    """`severity` is the usual one; `grades` says when it is another."""
+
+    severity: Severity
+    finds: str
+    why: str
+    fix: str
+    grades: str = ""
+
+
+class Fault(NamedTuple):
+    """`subject` names the flag or thing at fault, so that diff knows it again after lines have moved."""
+
+    rule: str
+    line: int | None
+    message: str
+    subject: str = ""
+    package: str | None = None
+    severity: Severity | None = None
+    fix: str = ""
+
+
+RULES = {
+    "removed-option": Rule(
+        "warning",
+        "An option that this release dropped or renamed.",
+        "configure warns once in a long log and builds without what the option asked for.",
+        "Remove the flag.",
+        "An error where configure dies of it; a note where the old spelling still works.",
+    ),
+    "unknown-option": Rule(
+        "warning",
+        "An option that this release does not have yet, or never had.",
+        "configure ignores it, so the build lacks what it asked for.",
+        "Correct or remove the flag.",
+        "An error under `--enable-option-checking=fatal`; a note for a release outside the option tables.",
+    ),
+    "cuda-libdir-missing": Rule(
+        "warning",
+        "Open MPI 5 with CUDA and no `--with-cuda-libdir`, or one that cannot hold libcuda.",
+        "When libcuda does not link, configure exits 0 and builds without CUDA.",
+        "Point `--with-cuda-libdir` at the toolkit's `lib64/stubs`.",
+        "An error up to 5.0.2, which does not search, and for a folder that cannot hold libcuda.",
+    ),
+    "gpu-mismatch": Rule(
+        "warning",
+        "A GPU on in Open MPI and off in a transport that the same file builds, or the reverse.",
+        "GPU buffers then crash the job or are staged through host memory.",
+        "Turn the GPU on, or off, in both.",
+        "An absent flag means off only where the option exists and does not autodetect.",
+    ),
+    "built-but-unused": Rule(
+        "warning",
+        "hwloc, UCX, libfabric or PMIx built here but not handed to Open MPI.",
+        "Open MPI uses its bundled copy, the distro's, or none.",
+        "Pass its prefix to Open MPI's configure.",
+        "A note where configure will probably find it on its search paths.",
+    ),
+    "shadowed-by-distro": Rule(
+        "warning",
+        "The distribution's MPI installed in the same image as a built one.",
+        "Which mpicc, mpirun and libmpi a program gets then depends on the order of search paths.",
+        "Do not install it, and put the built MPI's bin on PATH.",
+    ),
+    "broken-continuation": Rule(
+        "error",
+        "A lost backslash, or a blank or comment after one, that cuts a command short.",
+        "The command runs without the rest of its arguments.",
+        "End every line but the last with a backslash, and nothing after it.",
+    ),
+    "macro-in-comment": Rule(
+        "warning",
+        "An RPM macro in a comment.",
+        "rpm expands comments too: a definition takes effect, and a macro of several lines escapes the #.",
+        "Double the %.",
+    ),
+    "incompatible-versions": Rule(
+        "error",
+        "A known-bad pair of packages, or of a package and the compiler or SDK that the file shows.",
+        "The build fails, or gives something that its makers do not support.",
+        "Change one of the two versions.",
+        "As grave as the recipe says; a note where the file patches the source.",
+    ),
+    "stubs-at-runtime": Rule(
+        "error",
+        "CUDA's stubs on a lasting run-time search path: `LD_LIBRARY_PATH`, ld.so.conf, an rpath or a link.",
+        "The stub hides the real driver, so every CUDA call fails.",
+        "Keep the stubs for linking only, in LIBRARY_PATH or -L.",
+        "A warning for a link to a stub, which a container runtime may replace.",
+    ),
+    "native-cpu": Rule(
+        "warning",
+        "Code tied to the builder's CPU.",
+        "It dies of an illegal instruction on an older node.",
+        "Remove it, or name the oldest CPU that you support, as -march=x86-64-v3.",
+    ),
+    "unverified-download": Rule(
+        "warning",
+        "An archive or script that is downloaded and not checked.",
+        "A changed or damaged file is built without a word.",
+        'Check it first: echo "SHA256  FILE" | sha256sum -c',
+        "A note for software outside the MPI stack.",
+    ),
+    "tls-check-off": Rule(
+        "warning",
+        "Certificate checks turned off.",
+        "Anyone on the network path can replace what is downloaded.",
+        "Remove it, and install ca-certificates or your site's certificate.",
+    ),
+    "moving-source": Rule(
+        "warning",
+        "A source taken from a branch.",
+        "The same file builds other code tomorrow.",
+        "Use a release, a tag or a commit.",
+        "A note for software outside the MPI stack.",
+    ),
+    "host-key-check-off": Rule(
+        "warning",
+        "SSH host key checks turned off.",
+        "Any host can pose as one of the job's nodes.",
+        "Provide a known_hosts file, or use StrictHostKeyChecking accept-new.",
+    ),
+    "unresolved": Rule(
+        "note",
+        "A version, flag or part of the file that cannot be known without running something.",
+        "What depends on it was not checked.",
+        "Give what the file leaves open with --build-arg, --define, --rpm-with or --rpm-without.",
+    ),
+    "no-mpi-package": Rule(
+        "note",
+        "A file that builds no package of the MPI stack.",
+        "No flag was checked, so silence is no approval.",
+        "If a script builds it, lint cannot see that; put the commands in this file.",
+    ),
+}

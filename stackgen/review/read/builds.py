@@ -1,0 +1,164 @@
+"""What a spec, Dockerfile or Apptainer definition says that it builds. Any text may hold unknown parts."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from stackgen.model.options import Switch, parse_switch
+from stackgen.review.read.unknown import is_known
+
+Format = Literal["rpm", "dockerfile", "apptainer"]
+
+
+class Choices(Struct, frozen=True, kw_only=True):
+    """What a file leaves open. `neighbour` gives the text of a file in the same folder."""
+
+    build_args: Mapping[str, str] = {}
+    macros: Mapping[str, str] = {}
+    arch: str | None = None
+    neighbour: Callable[[str], str | None] | None = None
+
+
+class Located(NamedTuple):
+    text: str
+    line: int
+
+
+class Command(NamedTuple):
+    """A command after expansion. `modelled`: all that it means is held elsewhere in Builds."""
+
+    words: tuple[Located, ...]
+    modelled: bool = False
+
+
+class Cut(NamedTuple):
+    """A command that ends on `line` although its author meant it to go on with `lost`."""
+
+    line: int
+    cause: Literal["missing", "space", "blank", "comment", "stray"]
+    lost: str
+
+
+class Source(Struct, kw_only=True, eq=False):
+    """`moving` names the branch, if the same address can give other code tomorrow."""
+
+    kind: Literal["download", "git", "local", "listed"]
+    address: str
+    line: int
+    package: str | None = None
+    version: str | None = None
+    revision: str | None = None
+    moving: str | None = None
+    checksum: str | None = None
+    verified: bool = False
+    is_code: bool = True
+    patches: list[str] = []
+    edited: bool = False
+    unpacked: bool = False
+    built: bool = False
+
+
+class Stage(Struct, kw_only=True, eq=False):
+    """One image. A stage starts with what its parent holds; `commands` and `builds` are its own."""
+
+    name: str = ""
+    base: Located | None = None
+    arch: str = "x86_64"
+    parent: "Stage | None" = None
+    copies_from: "list[Stage]" = []
+    packages: dict[str, int] = {}
+    # Every value that a variable of the finished image was given, in order.
+    environment: dict[str, tuple[Located, ...]] = {}
+    files: dict[str, list[Located]] = {}
+    # Where something was copied, moved or linked to, and from where.
+    placed: dict[str, Located] = {}
+    commands: list[Command] = []
+
+    def reach(self) -> "set[Stage]":
+        """This stage and all whose files can end up in it."""
+        seen, waiting = {self}, [self]
+        while waiting:
+            stage = waiting.pop()
+            fresh = {*stage.copies_from, stage.parent or stage} - seen
+            seen |= fresh
+            waiting += fresh
+        return seen
+
+
+class Build(Struct, kw_only=True, eq=False):
+    """One package's configure call. `version` may be a series, as 4.1.x.
+
+    `complete`: these are all the flags that the author meant to pass. `cut_short`: they are not, because a
+    continuation broke. `conditional`: the call may not be reached.
+    """
+
+    package: str
+    version: str | None
+    line: int
+    last_line: int
+    source: Source
+    stage: Stage
+    flags: tuple[Located, ...] = ()
+    unresolved: tuple[Located, ...] = ()
+    complete: bool = True
+    cut_short: bool = False
+    conditional: bool = False
+    environment: dict[str, str] = {}
+
+    def switch(self, *options: str) -> tuple[Switch, Located] | None:
+        """The last flag that sets one of `options`, as configure lets the last one win."""
+        for flag in reversed(self.flags):
+            switch = parse_switch(flag.text)
+            if switch and switch.option in options:
+                return switch, flag
+        return None
+
+    def setting(self, name: str) -> str | None:
+        """The value of --prefix=… or CFLAGS=…, or else of that variable in the environment."""
+        for flag in reversed(self.flags):
+            if flag.text.startswith(f"{name}="):
+                return flag.text[len(name) + 1 :]
+        return self.environment.get(name)
+
+    @property
+    def prefix(self) -> str:
+        return (self.setting("--prefix") or "/usr/local").rstrip("/") or "/"
+
+    @property
+    def exact_version(self) -> str | None:
+        return self.version if self.version and is_known(self.version) and self.version[-1] != "x" else None
+
+
+class Subpackage(Struct, kw_only=True):
+    name: str
+    requires: list[str] = []
+    files: list[str] = []
+
+
+class Rpm(Struct, kw_only=True):
+    """`tags` are the main package's, by lower-case name."""
+
+    tags: dict[str, Located] = {}
+    subpackages: dict[str, Subpackage] = {}
+    comment_macros: list[Located] = []
+
+
+class Builds(Struct, kw_only=True):
+    """`gaps` is what could not be read; `other` is what was read and has no place in the model."""
+
+    path: str
+    format: Format
+    lines: list[str]
+    stages: list[Stage] = []
+    builds: list[Build] = []
+    sources: list[Source] = []
+    cuts: list[Cut] = []
+    gaps: list[Located] = []
+    other: list[Located] = []
+    rpm: Rpm | None = None
+
+    def images(self) -> list[Stage]:
+        """The stages that are results, as no other stage is made from them."""
+        used = {inner for stage in self.stages for inner in (stage.parent, *stage.copies_from)}
+        return [stage for stage in self.stages if stage not in used]

@@ -1,0 +1,124 @@
+"""Reads RPM specs, Dockerfiles and Apptainer definitions into Builds. Nothing in a file is ever run."""
+
+import codecs
+import os
+import re
+from functools import partial
+
+from msgspec.structs import replace
+
+from stackgen.base.errors import Place, StackgenError
+from stackgen.review.read.apptainer import BOOTSTRAP, read_definition
+from stackgen.review.read.builds import Builds, Choices, Format
+from stackgen.review.read.dockerfile import read_dockerfile
+from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.limits import MAX_BYTES
+from stackgen.review.read.reading import Reading
+from stackgen.review.read.rpm.spec import HEADER_COMMENT, read_spec
+
+_READERS = {"rpm": read_spec, "dockerfile": read_dockerfile, "apptainer": read_definition}
+_SPEC_LINE = re.compile(
+    r"(?i:name|version|source[0-9]*|summary)\s*:|%(?:prep|build|description|global|define)\b"
+)
+_FROM = re.compile(r"\s*(?:FROM\s|(?i:from(?:\s+--\S+)?\s+\S+(?:\s+as\s+\S+)?\s*$))")
+_SPEC_SECTION = re.compile(r"^%(?:prep|build|install|description|files)\b", re.MULTILINE)
+_BUILD_FILE = re.compile(
+    r"(?!.*\.(?:dockerignore|md|j2)$)(?:.+\.(?:spec|def|dockerfile)|(?:Dockerfile|Containerfile|Singularity|Apptainer)(?:[._-].+)?)",
+    re.IGNORECASE,
+)
+_EXPECTED = "Give an RPM spec, a Dockerfile or an Apptainer definition."
+
+
+def read_bytes(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise StackgenError(f"cannot read it: {error.strerror}", Place(path), _EXPECTED) from None
+
+
+def decode(data: bytes, path: str) -> str:
+    if len(data) > MAX_BYTES:
+        raise StackgenError("the file is over the limit of 5 MB", Place(path), _EXPECTED)
+    wide = data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise StackgenError("this is a binary file", Place(path), _EXPECTED)
+    if not text.strip():
+        raise StackgenError("the file is empty", Place(path), _EXPECTED)
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def format_of(text: str) -> Format | None:
+    """By the first line that only one of the formats can have."""
+    has_sections = _SPEC_SECTION.search(text)
+    for line in text.split("\n"):
+        if BOOTSTRAP.match(line.lstrip()):
+            return "apptainer"
+        if has_sections and (_SPEC_LINE.match(line) or HEADER_COMMENT.match(line)):
+            return "rpm"
+        if _FROM.match(line[:2000]):
+            return "dockerfile"
+    return "rpm" if re.search(r"(?m)^Name\s*:", text) and re.search(r"(?m)^Release\s*:", text) else None
+
+
+def read_text(text: str, path: str, knowledge: Knowledge, choices: Choices | None = None) -> Builds:
+    kind = format_of(text)
+    if kind is None:
+        hint = "A Dockerfile has FROM, a definition has Bootstrap:, and a spec has Name: and %build."
+        raise StackgenError("this is no RPM spec, Dockerfile or Apptainer definition", Place(path), hint)
+    reading = Reading(path, text.replace("\xa0", " "), kind, knowledge, choices or Choices())
+    if found := re.search(r"(?m)^[^#\n\xa0]*\xa0", text):
+        line = text.count("\n", 0, found.start()) + 1
+        reading.gap("a no-break space, which lint takes for a space and a shell does not", line)
+    try:
+        _READERS[kind](reading)
+    except RecursionError:
+        raise StackgenError(
+            "this is nested too deeply", Place(path, reading.budget.line), "Flatten it."
+        ) from None
+    _mark_cut_builds(reading.result)
+    return reading.result
+
+
+def _mark_cut_builds(result: Builds) -> None:
+    lost_flags = {cut.line for cut in result.cuts if cut.lost.startswith("-")}
+    for build in result.builds:
+        # The blank line or comment that ends a command may come after an %endif or two.
+        if not lost_flags.isdisjoint(range(build.last_line, build.last_line + 4)):
+            build.complete, build.cut_short = False, True
+
+
+def read_file(path: str, knowledge: Knowledge, choices: Choices | None = None) -> Builds:
+    choices = replace(choices or Choices(), neighbour=partial(read_neighbour, os.path.dirname(path)))
+    return read_text(decode(read_bytes(path), path), path, knowledge, choices)
+
+
+def read_neighbour(folder: str, name: str) -> str | None:
+    """The text of a plain file inside `folder`. A link or a path that leads out of it gives nothing."""
+    root = os.path.realpath(folder)
+    path = os.path.realpath(os.path.join(root, name))
+    if os.path.commonpath([root, path]) != root or not os.path.isfile(path):
+        return None
+    data = read_bytes(path)
+    return decode(data, os.path.join(folder, name)) if data.strip() else ""
+
+
+def is_build_file(name: str) -> bool:
+    """By name. Only the choice of files in a folder depends on it."""
+    return bool(_BUILD_FILE.fullmatch(name))
+
+
+def files_in(folder: str) -> list[str]:
+    """The specs, Dockerfiles and definitions in and below a folder; none if it is no folder."""
+    paths: list[str] = []
+    for here, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found = (os.path.join(here, name) for name in sorted(names) if is_build_file(name))
+        paths += (path for path in found if os.path.isfile(path) and not _is_other_def(path))
+    return paths
+
+
+def _is_other_def(path: str) -> bool:
+    """Linkers and compilers have .def files too."""
+    return path.endswith(".def") and b"bootstrap" not in read_bytes(path).lower().replace(b"\0", b"")

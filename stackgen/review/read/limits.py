@@ -1,0 +1,45 @@
+"""Bounds on what one file may cost to read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from stackgen.base.errors import Place, StackgenError
+
+MAX_BYTES = 5 * 1024 * 1024
+MAX_DEPTH = 64
+_BASE_STEPS = 200_000
+_CHARACTERS_PER_STEP = 40
+
+
+class Budget:
+    """Counts work, not time, so that a file gets the same answer on every machine."""
+
+    def __init__(self, path: str, size: int) -> None:
+        self.path = path
+        self.line = 1
+        self._steps = _BASE_STEPS + size // 2
+        self._depth = 0
+        self._floor = 0
+
+    def spend(self, characters: int = 0) -> None:
+        self._steps -= 1 + characters // _CHARACTERS_PER_STEP
+        if self._steps < (self._floor if self._depth else 0):
+            hint = "Look for a macro, variable or loop that multiplies itself."
+            raise StackgenError(
+                "this expands without end, or too far to follow", Place(self.path, self.line), hint
+            )
+
+    @contextmanager
+    def nested(self, what: str) -> Iterator[None]:
+        if self._depth >= MAX_DEPTH:
+            message = f"{what} expands without end, or is nested more than {MAX_DEPTH} levels deep"
+            hint = "Look for a definition that refers to itself, or a bracket that is never closed."
+            raise StackgenError(message, Place(self.path, self.line), hint)
+        if not self._depth:
+            # However large the file, one macro or compound command gets only so much.
+            self._floor = max(0, self._steps - 2 * _BASE_STEPS)
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1

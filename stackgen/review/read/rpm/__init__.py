@@ -1,0 +1,1 @@
+"""Reads RPM specs: their macros, conditionals and sections."""

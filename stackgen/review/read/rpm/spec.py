@@ -1,0 +1,207 @@
+"""Reads an RPM spec."""
+
+import posixpath
+import re
+
+from stackgen.review.read.arguments import Arguments
+from stackgen.review.read.builds import Located, Rpm, Source, Stage, Subpackage
+from stackgen.review.read.knowledge import ARCHIVE, file_name, forge_archive, version_of_ref
+from stackgen.review.read.programs import Program
+from stackgen.review.read.reading import Reading
+from stackgen.review.read.rpm.macros import Macros
+from stackgen.review.read.rpm.preprocessor import SECTION, Preprocessor
+from stackgen.review.read.shell.interpreter import Shell
+from stackgen.review.read.shell.syntax import Script
+from stackgen.review.read.unknown import is_known, unknown
+from stackgen.review.read.workspace import Call, Workspace
+
+_TAG = re.compile(r"\s*([A-Za-z]+)([0-9]{0,9})(?:\([^)]*\))?\s*:(.*)")
+# CMS's specs give name and version in this comment alone, and call them %n and %realversion.
+HEADER_COMMENT = re.compile(r"### RPM \S+ (\S+) (\S+)")
+_PLACEHOLDER = re.compile(r"\$\{?[A-Z_]+\}?|@[A-Z_]+@")
+_REQUIREMENT = re.compile(r"[^\s,]+(?:\s+[<>=]{1,2}\s+[^\s,]+)?")
+_MACRO_USE = re.compile(r"%%|%(?:\(|\{?([!?]*)([A-Za-z_]\w*))")
+_BUILD_SCRIPTS = ("prep", "conf", "build", "install", "check")
+_TEXT_SECTIONS = ("package", "description", "files", "changelog", "sourcelist", "patchlist")
+
+
+class _SpecReader:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.rpm = reading.result.rpm = Rpm()
+        self.macros = Macros(reading)
+        self.workspace = Workspace(reading, Stage())
+        self.sources: dict[int, Source] = {}
+        self.patches: dict[int, str] = {}
+        self.scripts: list[tuple[str, list[Located]]] = []
+        self.section = "package"
+        self.main = self.subpackage = Subpackage(name="")
+        self.top = "/BUILD"
+
+    def read(self) -> None:
+        preprocessor = Preprocessor(self.reading, self.macros)
+        in_text: set[int] = set()
+        for line in preprocessor.lines("\n".join(self.reading.result.lines)):
+            if self.section in _TEXT_SECTIONS and "#" in line.text:
+                in_text.add(line.line)
+            if found := SECTION.match(line.text):
+                self._open_section(found[1], found[2], line.line)
+                preprocessor.in_changelog = self.section == "changelog"
+            elif self.section in _TEXT_SECTIONS:
+                self._read_text(line)
+            else:
+                self.scripts[-1][1].append(line)
+        self.rpm.subpackages = {self.main.name: self.main, **self.rpm.subpackages}
+        self.workspace.stage.arch = self.macros.expand("%{_target_cpu}")
+        self._run_scripts()
+        # In a script only the shell knows a comment from a line of a here-document.
+        for number in sorted(in_text | self.reading.comment_lines):
+            if macro := self._macro_in_comment(number, number in in_text):
+                self.rpm.comment_macros.append(Located(macro, number))
+
+    def _macro_in_comment(self, line: int, in_text: bool) -> str | None:
+        """rpm leaves an undefined macro alone. Those of the system start with an underscore."""
+        written = self.reading.result.lines[line - 1][:2000]
+        # #! starts a directive of the Open Build Service, which expands it on purpose.
+        comment = re.search(r"^\s*#(?!!).*" if in_text else r"(?:^|\s)#(?!!).*", written)
+        for found in _MACRO_USE.finditer(comment[0]) if comment else ():
+            marks, name = found.groups()
+            if found[0] == "%(" or (name and (marks or name[0] == "_" or self.macros.is_macro(name))):
+                return f"%{name or '(…)'}"
+        return None
+
+    def _open_section(self, name: str, options: str, line: int) -> None:
+        self.section = name
+        if name not in _TEXT_SECTIONS:
+            self.scripts.append((name, []))
+        elif name in ("package", "files"):
+            arguments = Arguments([Located(word, line) for word in options.split()], "nf")
+            suffix = "".join(f"-{word.text}" for word in arguments.operands[:1])
+            full = arguments.get("n") or self.main.name + suffix
+            known = self.main if full == self.main.name else self.rpm.subpackages.get(full)
+            self.subpackage = known or self.rpm.subpackages.setdefault(full, Subpackage(name=full))
+
+    def _read_text(self, line: Located) -> None:
+        text = line.text.strip()
+        if found := HEADER_COMMENT.match(text):
+            for tag, alias, value in (("name", "n", found[1]), ("version", "realversion", found[2])):
+                self._read_tag(tag, "", Located(value, line.line))
+                self.macros.define(alias, value)
+        if text[:1] in ("", "#") or self.section == "changelog":
+            return
+        if self.section in ("sourcelist", "patchlist"):
+            self._read_tag(self.section.removesuffix("list"), "", Located(text, line.line))
+        elif self.section == "package" and (found := _TAG.match(text)):
+            self._read_tag(found[1].lower(), found[2], Located(found[3].strip(), line.line))
+        else:
+            if self.section == "files":
+                self.subpackage.files.append(text)
+            owner = self.subpackage.name if self.section == "files" else ""
+            self.reading.result.other.append(Located(f"{owner} {text}".strip(), line.line))
+
+    def _read_tag(self, tag: str, number: str, value: Located) -> None:
+        # Upstream's templates hold $VERSION or @VERSION@, which a script fills in before rpm sees them.
+        given = self.reading.choices.macros
+        text = _PLACEHOLDER.sub(
+            lambda found: given.get(found[0].strip("$@{}").lower(), unknown(found[0])), value.text
+        )
+        value = Located(text, value.line)
+        if tag == "source":
+            index = int(number) if number else len(self.sources)
+            self.sources[index] = self.reading.archives[file_name(text)] = self.workspace.remote(
+                value, listed=True
+            )
+            self.macros.define(f"SOURCE{index}", f"/SOURCES/{file_name(text)}")
+        elif tag == "patch":
+            index = int(number) if number else len(self.patches)
+            self.patches[index] = file_name(text)
+            self.macros.define(f"PATCH{index}", f"/SOURCES/{file_name(text)}")
+        elif tag in ("requires", "buildrequires"):
+            names = [" ".join(name.split()) for name in _REQUIREMENT.findall(text)]
+            if tag == "requires":
+                self.subpackage.requires += names
+            else:
+                self.workspace.stage.packages |= dict.fromkeys(names, value.line)
+        else:
+            if self.subpackage is self.main:
+                self.rpm.tags[tag] = value
+                if tag in ("name", "version", "release", "epoch", "url", "summary", "license"):
+                    self.macros.define(tag, text.replace("%", "%%"))
+                    self.main.name = text if tag == "name" else self.main.name
+                elif tag == "exclusivearch" and len(text.split()) == 1 and not self.reading.choices.arch:
+                    self.macros.define("_target_cpu", text)
+            if tag not in ("version", "release", "epoch"):
+                self.reading.result.other.append(Located(f"{tag}: {text}", value.line))
+
+    def _run_scripts(self) -> None:
+        programs: dict[str, Program] = {"%setup": self._setup, "%autosetup": self._setup}
+        programs |= dict.fromkeys(
+            ["%patch", "%autopatch", *(f"%patch{n}" for n in self.patches)], self._patch
+        )
+        values = {"RPM_BUILD_ROOT": "/BUILDROOT", "RPM_BUILD_DIR": "/BUILD", "RPM_SOURCE_DIR": "/SOURCES"}
+        self._name_main_source()
+        if not any("setup" in line.text for name, lines in self.scripts if name == "prep" for line in lines):
+            self.workspace.trees[self.top] = self.sources[min(self.sources)]
+        for name, lines in sorted(self.scripts, key=lambda script: script[0] != "prep"):
+            self.workspace.folder = self.top if name in _BUILD_SCRIPTS else "/"
+            Shell(self.workspace, values, programs).run(Script.of_lines(lines))
+
+    def _name_main_source(self) -> None:
+        """Where the archive's name does not tell, Name and Version do."""
+        name, version = self.main.name, self.rpm.tags.get("version")
+        line = version.line if version else 1
+        if not self.sources:
+            self.sources[0] = self.reading.add_source(Source(kind="local", address="", line=line))
+        source = self.sources[min(self.sources)]
+        stem = ARCHIVE.sub("", file_name(source.address))
+        exact = version_of_ref(version.text.partition("~")[0]) if version else None
+        anonymous = not is_known(stem[:1]) or re.fullmatch(r"v?[0-9a-f.]*|\D*", stem) or stem.startswith(name)
+        if not source.package and anonymous and not forge_archive(source.address):
+            source.package = self._package_named(name, exact)
+        if source.package and not source.moving:
+            source.version = source.version or exact
+
+    def _package_named(self, name: str, version: str | None) -> str | None:
+        """site-openmpi 5.0.8 is Open MPI, but hdf5-openmpi 1.14.3 is not: no Open MPI has that version."""
+        knowledge = self.reading.knowledge
+        parts = (knowledge.identify_name(part).package for part in re.split("[-_]", name[:200]))
+        fitting = (
+            package
+            for package in parts
+            if package
+            and knowledge.has_recipe(package)
+            and version in knowledge.catalog.recipe(package).releases
+        )
+        return knowledge.identify_name(name).package or next(fitting, None)
+
+    def _setup(self, workspace: Workspace, call: Call) -> bool:
+        arguments = Arguments(call.words[1:], "nabpS")
+        default = self.macros.expand("%{name}-%{version}")
+        main = self.sources[min(self.sources)]
+        workspace.folder = "/BUILD"
+        self.top = workspace.folder = workspace.path(arguments.get("n") or default)
+        if not arguments.has("T"):
+            workspace.unpack(main, self.top, strip=not arguments.has("c"))
+        for option, number in arguments.options:
+            if option in ("a", "b") and re.fullmatch("[0-9]{1,9}", number) and int(number) in self.sources:
+                into = self.top if option == "a" else posixpath.dirname(self.top)
+                workspace.unpack(self.sources[int(number)], into)
+        if call.program == "%autosetup" and not arguments.has("N"):
+            main.patches += self.patches.values()
+        return True
+
+    def _patch(self, workspace: Workspace, call: Call) -> bool:
+        arguments = Arguments(call.words[1:], "PpbFdz")
+        numbers = [call.program.removeprefix("%patch"), *(word.text for word in arguments.operands)]
+        numbers += [value for option, value in arguments.options if option == "P"]
+        source = workspace.source_around(workspace.folder) or self.sources[min(self.sources)]
+        everything = call.program == "%autopatch"
+        self.reading.budget.spend(len(self.patches) * 10)
+        source.patches += [
+            name for index, name in self.patches.items() if everything or str(index) in numbers
+        ]
+        return True
+
+
+def read_spec(reading: Reading) -> None:
+    _SpecReader(reading).read()

@@ -1,0 +1,359 @@
+"""Walks a script's commands in order, taking the branches that its own values decide.
+
+Where they decide nothing, every branch is walked and only what they agree on is kept.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import groupby, pairwise
+
+from stackgen.review.read.builds import Command, Cut, Located
+from stackgen.review.read.programs import Program, program_for
+from stackgen.review.read.shell.builtins import ASSIGNMENT, Builtins, unwrap
+from stackgen.review.read.shell.conditions import any_of, negation
+from stackgen.review.read.shell.expansion import Expander, Variables, matches, merge_variables
+from stackgen.review.read.shell.parser import Parser
+from stackgen.review.read.shell.syntax import (
+    Block,
+    Case,
+    Function,
+    Group,
+    If,
+    Loop,
+    Pipeline,
+    Redirect,
+    Script,
+    Simple,
+    Statement,
+    Substitution,
+)
+from stackgen.review.read.unknown import is_known, unknown
+from stackgen.review.read.workspace import Call, Stream, Workspace
+
+_SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
+_QUESTIONS = frozenset({"grep", "egrep", "which", "type", "hash", "ls", "dpkg", "rpm", "pkg-config", "cmp"})
+_GATHERS_FLAGS = re.compile(r"""(?<![^\s;])(\w+)\+?=["']?(?:\$\{?\w+\}?)? *--[a-z]""")
+_READS_SETTINGS = re.compile(r"(?m)(?:^|[;&])[ \t]{0,40}(?:source|\.|module|ml)[ \t]")
+_OPTION = re.compile(r"--?[A-Za-z]")
+
+
+class Shell:
+    """A status is True, False, or None where only running the command would tell."""
+
+    def __init__(
+        self, workspace: Workspace, values: Mapping[str, str], programs: Mapping[str, Program] | None = None
+    ) -> None:
+        self.workspace = workspace
+        self.reading = workspace.reading
+        self.budget = self.reading.budget
+        self.expander = Expander(Variables(values), self.budget, self._substitute)
+        self.builtins = Builtins(workspace, self.expander)
+        self._programs = programs or {}
+        self._functions: dict[str, Block] = {}
+        self._stdin, self._stdout = Stream(), Stream()
+        self._consumed = self._asking = self._conditional = False
+        self._previous: Simple | None = None
+        self._doubts = 0
+
+    def run(self, script: Script) -> bool | None:
+        self.budget.spend(len(script.text))
+        parser = Parser(script, self.budget)
+        block = parser.parse()
+        self.reading.result.gaps += parser.gaps
+        self.reading.comment_lines |= parser.comment_lines
+        self._declare_flag_variables(script.text)
+        status = self._block(block)
+        for cut in parser.cuts:
+            self._cut(cut)
+        return status
+
+    def _declare_flag_variables(self, text: str) -> None:
+        """A variable in which a script gathers flags is its own, and so empty until a branch sets it."""
+        variables = self.expander.variables
+        for name in () if _READS_SETTINGS.search(text) else _GATHERS_FLAGS.findall(text):
+            if variables.get(name) is None:
+                variables.values[name] = ""
+
+    def _cut(self, cut: Cut) -> None:
+        # Both arms of an undecided %if are in the script, and either may end the command.
+        if cut.line in self.reading.doubts or cut.line + 1 in self.reading.doubts:
+            return
+        cuts = self.reading.result.cuts
+        # Both the command that ends early and the one that its rest becomes can tell of a cut.
+        if not cuts or cuts[-1].line != cut.line:
+            cuts.append(cut)
+
+    def _block(self, block: Block) -> bool | None:
+        status: bool | None = True
+        for arm, chains in [(arm, list(chains)) for arm, chains in groupby(block, self._undecided_arm)]:
+            if arm is not None and not self.builtins.leaving:
+                self._doubts += 1
+                self._branches([partial(self._block, chains), lambda: None])
+                self._doubts -= 1
+                continue
+            for chain in chains:
+                if not self.builtins.leaving:
+                    status = self._chain(chain)
+        return status
+
+    def _undecided_arm(self, chain: list[Pipeline]) -> int | None:
+        """The arm of an RPM condition that this command is in, beyond those entered already."""
+        arms = self.reading.doubts.get(chain[0].line, ())
+        return arms[self._doubts] if len(arms) > self._doubts else None
+
+    def _chain(self, chain: list[Pipeline]) -> bool | None:
+        """A command that is no question is assumed to succeed, though what follows its || is still read."""
+        status = self._pipeline(chain[0])
+        assumed = not self._is_test(chain[0])
+        for index, pipeline in enumerate(chain[1:], 2):
+            wanted = pipeline.joint == "&&"
+            if self.builtins.leaving:
+                break
+            goes_on = index < len(chain) and chain[index].joint == "&&"
+            if status is wanted or (status is None and wanted and goes_on and not self._asking):
+                status = self._pipeline(pipeline)
+                assumed = not self._is_test(pipeline)
+            elif status is None or (assumed and not wanted):
+                self._branches([partial(self._pipeline, pipeline), lambda: None])
+                status = None if wanted or self._asking else True
+        return status
+
+    @staticmethod
+    def _is_test(pipeline: Pipeline) -> bool:
+        last = pipeline.statements[-1]
+        return isinstance(last, Simple) and [w.written for w in last.words[:1]] in (["["], ["[["], ["test"])
+
+    def _branches(self, branches: Sequence[Callable[[], object]]) -> None:
+        before, folder, was_conditional = self.expander.variables, self.workspace.folder, self._conditional
+        outcomes, folders = [], []
+        self._conditional = True
+        for branch in branches:
+            self.budget.spend(10 * (len(before.values) + len(before.arrays)))
+            self.expander.variables, self.workspace.folder = before.copy(), folder
+            branch()
+            if self.builtins.leaving != "exit":
+                outcomes.append(self.expander.variables)
+                folders.append(self.workspace.folder)
+            self.builtins.leaving = ""
+        self._conditional = was_conditional
+        self.expander.variables = merge_variables(outcomes or [before])
+        self.workspace.folder = next((other for other in folders if other != folder), folder)
+
+    def _pipeline(self, pipeline: Pipeline) -> bool | None:
+        outer = self._stdin, self._stdout, self._consumed
+        for statement in pipeline.statements[:-1]:
+            self._stdout, self._consumed = Stream(), True
+            self._statement(statement)
+            self._stdin = self._stdout
+        self._stdout, self._consumed = outer[1:]
+        status = self._statement(pipeline.statements[-1])
+        self._stdin = outer[0]
+        return negation(status) if pipeline.negated else status
+
+    def _statement(self, statement: Statement) -> bool | None:
+        self.budget.spend()
+        if isinstance(statement, Simple):
+            return self._redirected(statement.redirects, partial(self._simple, statement))
+        with self.budget.nested("a shell command"):
+            if isinstance(statement, Group):
+                body = partial(self._block, statement.body)
+                return self._redirected(
+                    statement.redirects, partial(self._subshell, body) if statement.subshell else body
+                )
+            if isinstance(statement, Function):
+                self._functions[statement.name] = statement.body
+            elif isinstance(statement, If):
+                arms = [(partial(self._ask, question), body) for question, body in statement.arms]
+                self._choose(arms, statement.otherwise)
+            elif isinstance(statement, Case):
+                self._case(statement)
+            else:
+                self._loop(statement)
+        return None if self._asking else True
+
+    def _subshell(self, body: Callable[[], bool | None]) -> bool | None:
+        variables, folder = self.expander.variables, self.workspace.folder
+        self.budget.spend(len(variables.values))
+        self.expander.variables = variables.copy()
+        status = body()
+        self.expander.variables, self.workspace.folder, self.builtins.leaving = variables, folder, ""
+        return status
+
+    def _ask(self, question: Block) -> bool | None:
+        was_asking, self._asking = self._asking, True
+        status = self._block(question)
+        self._asking = was_asking
+        return status
+
+    def _choose(self, arms: Sequence[tuple[Callable[[], bool | None], Block]], otherwise: Block) -> None:
+        possible = []
+        for question, body in arms:
+            answer = question()
+            if answer:
+                otherwise = body
+                break
+            if answer is None:
+                possible.append(body)
+        if possible:
+            self._branches([partial(self._block, body) for body in (*possible, otherwise)])
+        else:
+            self._block(otherwise)
+
+    def _case(self, case: Case) -> None:
+        subject = self.expander.text(case.subject.parts)
+
+        def fits(patterns: list[str]) -> bool | None:
+            return any_of(
+                p == "*" or (matches(subject, p) if is_known(subject + p) else None) for p in patterns
+            )
+
+        arms = [([self.expander.text(word.parts) for word in words], body) for words, body in case.arms]
+        self._choose([(partial(fits, patterns), body) for patterns, body in arms], [])
+
+    def _loop(self, loop: Loop) -> None:
+        if loop.variable is None:
+            self._branches([partial(self._block, loop.body), lambda: None])
+            return
+        for item in self.expander.fields(loop.items):
+            self.budget.spend()
+            self.expander.variables.values[loop.variable] = item.text
+            self._block(loop.body)
+            leaving = self.builtins.leaving
+            self.builtins.leaving = "" if leaving in ("break", "continue") else leaving
+            if leaving not in ("", "continue"):
+                break
+
+    def _substitute(self, part: Substitution) -> str:
+        """Its commands are read, as they may download something, but what they print stays unknown."""
+        if part.written in ("$(pwd)", "`pwd`"):
+            return self.workspace.folder
+        outer = self._stdout, self._consumed, self._previous
+        self._stdout, self._consumed = Stream(), True
+        with self.budget.nested("a shell word"):
+            self._subshell(partial(self._block, part.body))
+        self._stdout, self._consumed, self._previous = outer
+        return unknown(part.written)
+
+    def _redirected(self, redirects: list[Redirect], body: Callable[[], bool | None]) -> bool | None:
+        if not redirects:
+            return body()
+        outer = self._stdin, self._stdout, self._consumed
+        target, append = None, False
+        for redirect in redirects:
+            operator, line = redirect.operator.lstrip("1&"), redirect.target.line
+            name = self.expander.text(redirect.target.parts)
+            if operator in (">", ">>", ">|"):
+                target, append = name, operator == ">>"
+                self._stdout, self._consumed = Stream(), True
+            elif operator == "<<<":
+                self._stdin = Stream([Located(name, line)])
+            elif operator.startswith("<<"):
+                self._stdin = Stream([Located(self.expander.text(w.parts), w.line) for w in redirect.body])
+                self._note(self._stdin.lines)
+            elif operator == "<":
+                written = self.workspace.stage.files.get(self.workspace.path(name))
+                self._stdin = (
+                    Stream([*written]) if written else Stream([], self.workspace.archive(name, line))
+                )
+        path = target and self.workspace.path(target)
+        status = body()
+        if path:
+            self.workspace.write(path, self._stdout, append)
+            self._note([Located(f">{path}", redirects[0].target.line)] if self._stdout.lines else [])
+        self._stdin, self._stdout, self._consumed = outer
+        return status
+
+    def _note(self, words: Sequence[Located], modelled: bool = False) -> None:
+        if words:
+            self.workspace.stage.commands.append(Command(tuple(words), modelled))
+
+    def _simple(self, command: Simple) -> bool | None:
+        self.budget.line = command.words[0].line if command.words else command.last_line
+        count = next((n for n, w in enumerate(command.words) if not ASSIGNMENT.match(w.written)), None)
+        assignments, rest = command.words[:count], [] if count is None else command.words[count:]
+        if rest and rest[0].written in ("export", "local", "declare", "readonly", "typeset"):
+            assignments, rest = rest[1:], []
+        if rest and rest[0].written == "[[":
+            words = [Located(self.expander.text(word.parts), word.line) for word in rest]
+        else:
+            words = self.expander.fields(rest)
+        self._look_for_cut(command, words)
+        if not words:
+            self._note(self.builtins.assign(assignments), modelled=True)
+            return True
+        given = [Located(self.expander.text(word.parts), word.line) for word in assignments]
+        self._note(given, modelled=True)
+        return self.call(words, given)
+
+    def _look_for_cut(self, command: Simple, words: list[Located]) -> None:
+        previous, self._previous = self._previous, command
+        if previous and words and _OPTION.match(words[0].text) and previous.last_line < words[0].line:
+            self._cut(Cut(previous.last_line, previous.ending, " ".join(word.text for word in words)))
+        elif command.lost:
+            self._cut(Cut(command.last_line, command.ending, command.lost))
+
+    def call(self, words: list[Located], given: Sequence[Located] = ()) -> bool | None:
+        words, more = unwrap(words)
+        self._note(more, modelled=True)
+        if not words:
+            return None
+        name = words[0].text
+        if name in self._functions:
+            return self._call_function(name, words[1:])
+        if self.builtins.handles(name):
+            return self.builtins.run(words)
+        extra = dict(word.text.partition("=")[::2] for word in (*given, *more))
+        if script := self._script_of(words):
+            body = partial(self._run_nested, script, extra)
+            return body() if name in ("eval", ".", "source") else self._subshell(body)
+        if posixpath.basename(name) in _SHELLS:
+            if self._stdin.source:
+                self._stdin.source.is_code = True
+            words = words[next((n for n, w in enumerate(words) if n and w.text[:1] != "-"), 0) :]
+        call = Call(
+            words=words,
+            variable=lambda name: extra.get(name, self.expander.variables.get(name)),
+            stdin=self._stdin,
+            stdout=self._stdout,
+            consumed=self._consumed,
+            conditional=self._conditional,
+        )
+        program = self._programs.get(name) or program_for(call.program)
+        self._note(words, bool(program and program(self.workspace, call)))
+        return None if self._asking or call.program in _QUESTIONS else True
+
+    def _script_of(self, words: list[Located]) -> Script | None:
+        """The text that eval or another shell is given, or a script that this file wrote earlier."""
+        name, *arguments = words
+        if name.text == "eval":
+            return Script(Located(word.text + " ", word.line) for word in arguments)
+        is_shell = posixpath.basename(name.text) in (*_SHELLS, ".", "source")
+        for option, text in pairwise(arguments) if is_shell else ():
+            if re.fullmatch("-[a-z]{0,9}c[a-z]{0,9}", option.text):
+                self.reading.define(posixpath.basename(name.text), text.line, text.line + len(text.text) // 8)
+                return Script([text])
+        operands = [word for word in arguments if word.text[:1] != "-"] if is_shell else [name]
+        if not operands:
+            return Script.of_lines(self._stdin.lines) if self._stdin.lines else None
+        written = self.workspace.stage.files.get(self.workspace.path(operands[0].text))
+        return Script.of_lines(written) if written and (is_shell or "/" in name.text) else None
+
+    def _run_nested(self, script: Script, values: Mapping[str, str]) -> bool | None:
+        self.expander.variables.values.update(values)
+        self._stdin = Stream()
+        with self.budget.nested("a shell command"):
+            return self.run(script)
+
+    def _call_function(self, name: str, arguments: list[Located]) -> bool | None:
+        # Taken out while it runs, so that a function which calls itself is followed once.
+        body = self._functions.pop(name)
+        outer = self.expander.variables.arrays.get("@", [])
+        self.expander.variables.arrays["@"] = arguments
+        status = self._block(body)
+        self._functions[name] = body
+        self.expander.variables.arrays["@"] = outer
+        if self.builtins.leaving == "return":
+            self.builtins.leaving = ""
+        return None if self._asking else status

@@ -1,0 +1,200 @@
+"""The little that is known of one stage's disk: where we are, and which folders hold which sources."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec import Struct
+
+from stackgen.review.read.builds import Located, Source, Stage
+from stackgen.review.read.knowledge import ARCHIVE, file_name, forge_archive, is_branch
+from stackgen.review.read.reading import Reading
+from stackgen.review.read.shell.expansion import matches
+from stackgen.review.read.unknown import is_known, shown
+
+_LONGEST_PATH = 1000
+_LOOKED_UP = re.compile(r"(?:\$\(|`)(?:ls|find|tar|basename|echo)\b")
+
+
+class Stream(Struct):
+    """What passes through a pipe: lines of text, or a download."""
+
+    lines: list[Located] = []
+    source: Source | None = None
+
+
+class Call(Struct, kw_only=True):
+    """A program about to run. `consumed`: its output goes somewhere other than the log."""
+
+    words: list[Located]
+    variable: Callable[[str], str | None]
+    stdin: Stream
+    stdout: Stream
+    consumed: bool = False
+    conditional: bool = False
+
+    @property
+    def program(self) -> str:
+        return posixpath.basename(self.words[0].text)
+
+    @property
+    def arguments(self) -> list[str]:
+        return [word.text for word in self.words[1:]]
+
+    @property
+    def line(self) -> int:
+        return self.words[0].line
+
+
+class Workspace:
+    def __init__(self, reading: Reading, stage: Stage, parent: "Workspace | None" = None) -> None:
+        self.reading = reading
+        self.stage = stage
+        self.folder: str = parent.folder if parent else "/"
+        self.trees: dict[str, Source] = dict(parent.trees) if parent else {}
+        reading.result.stages.append(stage)
+        if parent:
+            inherited = stage.parent = parent.stage
+            stage.packages, stage.environment = dict(inherited.packages), dict(inherited.environment)
+            stage.files = {path: self._copied(lines) for path, lines in inherited.files.items()}
+            stage.placed = dict(inherited.placed)
+            reading.budget.spend(len(self.trees) + len(stage.packages) + len(stage.files) + len(stage.placed))
+
+    def _copied(self, lines: list[Located]) -> list[Located]:
+        self.reading.budget.spend(len(lines))
+        return [*lines]
+
+    def path(self, name: str) -> str:
+        """A name that starts with an unknown part is taken to be absolute."""
+        joined = posixpath.join(self.folder, name) if is_known(name[:1]) else name
+        return posixpath.normpath(joined.replace("//", "/"))[-_LONGEST_PATH:]
+
+    def enter(self, name: str) -> None:
+        path = self.path(name)
+        known = self._matching(path, self.trees) if "*" in path else []
+        self.folder = next((tree for tree in reversed(known) if tree.count("/") == path.count("/")), path)
+
+    def _matching(self, pattern: str, paths: Iterable[str]) -> list[str]:
+        """The paths that `pattern` names, and those below them."""
+        listed = list(paths)
+        self.reading.budget.spend(len(listed) * (10 if "*" in pattern else 1))
+        below = pattern.rstrip("/") + "/"
+        if "*" in pattern:
+            return [path for path in listed if matches(path, pattern) or matches(path, below + "*")]
+        return [path for path in listed if path == pattern or path.startswith(below)]
+
+    def archive(self, name: str, line: int) -> Source:
+        """The download of this name, or else a file that was there already."""
+        archives, name = self.reading.archives, posixpath.basename(name)
+        if "*" in name:
+            name = next(reversed(self._matching(name, archives)), name)
+        if name not in archives:
+            package, version = self.reading.knowledge.identify_name(name)
+            source = Source(kind="local", address=name, line=line, package=package, version=version)
+            archives[name] = self.reading.add_source(source)
+        return archives[name]
+
+    def remote(self, address: Located, listed: bool = False) -> Source:
+        package, version = self.reading.knowledge.identify_address(address.text)
+        source = Source(
+            kind="listed" if listed else "download",
+            address=address.text,
+            line=address.line,
+            package=package,
+            version=version,
+        )
+        forge = forge_archive(address.text)
+        if forge and (is_branch(forge[1]) or "/refs/heads/" in address.text):
+            source.moving = forge[1]
+        elif "/releases/latest/" in address.text or "-latest.t" in file_name(address.text):
+            source.moving = "latest"
+        return self.reading.add_source(source)
+
+    def unpack(self, source: Source, into: str, strip: bool = False) -> None:
+        forge = forge_archive(source.address)
+        top = (
+            f"{forge[0]}-{forge[1].removeprefix('v')}"
+            if forge
+            else ARCHIVE.sub("", file_name(source.address))
+        )
+        source.unpacked = True
+        self.trees[into if strip else posixpath.join(into, top)] = source
+
+    def source_at(self, folder: str, line: int) -> Source | None:
+        """The source of one of our packages whose top folder this is."""
+        source = self.trees.get(folder)
+        package, version = self.reading.knowledge.identify_name(posixpath.basename(folder))
+        if source and not source.package and package and (version or not _names_other(source, package)):
+            source.package = package
+        if not source and package:
+            source = self.reading.latest.get(package)
+            if not source or (version and source.version and version != source.version):
+                source = Source(kind="local", address=posixpath.basename(folder), line=line, package=package)
+                self.trees[folder] = self.reading.add_source(source)
+        if not source and _LOOKED_UP.match(shown(posixpath.basename(folder))):
+            source = self._waiting_tree()
+        if source and source.package == package and source.kind != "git":
+            source.version = source.version or version
+        return source if source and source.package else None
+
+    def _waiting_tree(self) -> Source | None:
+        """For `cd "$(ls -d …)"`, where just one tree has yet to be built."""
+        waiting = {self.trees[path] for path in self._matching("/", self.trees) if not self.trees[path].built}
+        return waiting.pop() if len(waiting) == 1 else None
+
+    def source_around(self, path: str) -> Source | None:
+        for folder in _upward(path):
+            if folder in self.trees:
+                return self.trees[folder]
+            if self.reading.knowledge.identify_name(posixpath.basename(folder)).package:
+                return self.source_at(folder, self.reading.budget.line)
+        return None
+
+    def place(self, origin: Located, destination: str, giver: "Workspace | None" = None) -> None:
+        """Something is copied, moved or linked."""
+        giver = giver or self
+        old, new = giver.path(origin.text), self.path(destination)
+        name = posixpath.basename(old)
+        self.stage.placed[new] = Located(old, origin.line)
+        if ARCHIVE.search(name) and not destination.endswith(("/", ".")):
+            if ARCHIVE.search(new) or name in self.reading.archives:
+                self.reading.archives.setdefault(posixpath.basename(new), self.archive(name, origin.line))
+        elif old.endswith("/*") and old[:-2] in giver.trees:
+            self.trees[new] = giver.trees[old[:-2]]
+        for tree in giver._matching(old, giver.trees):
+            below = tree.split("/")[len(old.rstrip("/").split("/")) :]
+            self.trees[posixpath.join(new, *below)] = giver.trees[tree]
+        for path in giver._matching(old, giver.stage.files):
+            inside = posixpath.join(new, name) if destination.endswith("/") and path == old else new
+            self.stage.files[inside + path[len(old) :]] = self._copied(giver.stage.files[path])
+
+    def remove(self, name: str) -> None:
+        path = self.path(name)
+        for table in (self.trees, self.stage.files, self.stage.placed):
+            for gone in self._matching(path, table):
+                del table[gone]
+        if path.endswith("/*"):
+            self.trees.pop(path[:-2], None)
+
+    def write(self, name: str, stream: Stream, append: bool) -> None:
+        path = self.path(name)
+        if stream.source:
+            self.reading.archives[posixpath.basename(path)] = stream.source
+        elif not path.startswith("/dev/"):
+            self.reading.budget.spend(len(stream.lines) * 10)
+            if append:
+                self.stage.files.setdefault(path, []).extend(stream.lines)
+            else:
+                self.stage.files[path] = [*stream.lines]
+
+
+def _names_other(source: Source, package: str) -> bool:
+    """Whether its own name, unlike snapshot.tar.gz, says that it is something else."""
+    name = file_name(source.address)[:200].lower()
+    return package not in name and (source.kind == "git" or bool(re.search(r"[a-z]{3}.*\d\.\d", name)))
+
+
+def _upward(path: str) -> Iterator[str]:
+    for _ in range(min(path.count("/"), 12) + 1):
+        yield path
+        path = posixpath.dirname(path)

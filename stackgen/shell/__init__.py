@@ -1,0 +1,1 @@
+"""Quoting and proofs: the shell that rendered files and `verify` share."""
