@@ -6,6 +6,7 @@ license_files: [LICENSE]
 homepage: https://www.open-mpi.org/
 url: https://download.open-mpi.org/release/open-mpi/v{major}.{minor}/openmpi-{version}.tar.bz2
 autogen: ./autogen.pl
+provides: [mpi]
 bundles: [hwloc, libevent, pmix, prrte]
 libraries: ["libmpi[a-z0-9_]*", "libopen-(pal|rte)", "liboshmem", "libmca_common_[a-z_]+", "libompitrace"]
 link_settings: ["*-wrapper-data.txt"]

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from stackgen.base.errors import Place, StackgenError, located, suggest
 from stackgen.base.paths import RECIPES
+from stackgen.base.text import read_text
 from stackgen.base.versions import parse_version
 from stackgen.load.memo import remembered
 from stackgen.load.recipe_checks import check_recipe
 from stackgen.load.typed import convert
-from stackgen.load.yamlfile import Entries, Items, Node, read_text, read_yaml
+from stackgen.load.yamlfile import Entries, Items, Node, read_yaml
 from stackgen.model.options import OptionTable, Verdict, judge_flag
 from stackgen.model.recipe import Distro, Family, Option, Recipe, Release, SystemNames
 from stackgen.model.scalars import Name, VersionText
@@ -41,6 +42,15 @@ class Catalog:
     def distro_names(self) -> list[str]:
         names = {name for folder in self.files("distros") for name in os.listdir(folder)}
         return sorted(name.removesuffix(".yaml") for name in names if name.endswith(".yaml"))
+
+    @cached_property
+    def gpus(self) -> tuple[str, ...]:
+        """The SDKs that `--gpu` may name."""
+        return tuple(name for name in self.package_names if self.recipe(name).gpu)
+
+    def providers(self, virtual: str) -> tuple[str, ...]:
+        """The packages that can stand for a name such as mpi."""
+        return tuple(name for name in self.package_names if virtual in self.recipe(name).provides)
 
     def files(self, *parts: str) -> list[str]:
         """Every layer's copy of a file, the built-in one first."""

@@ -8,9 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from stackgen.base.errors import Place, StackgenError, located, place_of
+from stackgen.base.text import read_text
 from stackgen.load.matrix import check_exclusions
 from stackgen.load.typed import convert, convert_text
-from stackgen.load.yamlfile import Entries, parse_yaml, read_text
+from stackgen.load.yamlfile import Entries, parse_yaml
 from stackgen.model.scalars import Word
 from stackgen.model.stack import PackageChoice, Stack
 

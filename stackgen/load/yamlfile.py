@@ -1,14 +1,13 @@
 """Reads YAML into nested lists and dicts of located text. Scalars stay as they were written."""
 
-import codecs
 import re
 from typing import TypeAlias, cast
 
 import yaml
 
 from stackgen.base.errors import Place, StackgenError, located, place_of, raise_all
+from stackgen.base.text import read_text
 
-MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 32
 MAX_VALUES = 100_000
 
@@ -31,23 +30,6 @@ Node: TypeAlias = str | Items | Entries | None
 
 def where(node: Node) -> Place | None:
     return node.place if isinstance(node, Items | Entries) else place_of(node)
-
-
-def read_text(path: str) -> str:
-    try:
-        with open(path, "rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise StackgenError(f"cannot read it: {error.strerror}", Place(path)) from None
-    if len(data) > MAX_BYTES:
-        raise StackgenError("the file is over the limit of 1 MB", Place(path, 1), "Is it the right file?")
-    try:
-        return data.decode(
-            "utf-16" if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
-        )
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise StackgenError("this is not UTF-8 text", Place(path, line), "Save the file as UTF-8.") from None
 
 
 def read_yaml(path: str) -> Node:

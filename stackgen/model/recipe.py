@@ -179,6 +179,7 @@ class Recipe(Piece, frozen=True, kw_only=True):
     homepage: str = ""
     url: str = ""
     origin: Origin | None = field(default="source", name="from")
+    provides: tuple[Name, ...] = ()
     gpu: bool = False
     arches: tuple[Arch, ...] = ()
     releases: dict[VersionText, Release] = {}

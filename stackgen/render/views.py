@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from stackgen.load.yamlfile import read_text
+from stackgen.base.text import read_text
 from stackgen.model.plan import Archive, Component, LocalFile, Plan, PlannedProof
 from stackgen.shell.proofs import describe
 from stackgen.shell.proofs import shell_test as proof_test

@@ -1,12 +1,12 @@
 """From a stack to its plans: reads the local files that `resolve`, a pure function, may not."""
 
 import glob
-import hashlib
 import os
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from stackgen.base.digests import sha256_of
 from stackgen.base.errors import StackgenError, Unsupported
 from stackgen.load.catalog import Catalog
 from stackgen.load.matrix import expand
@@ -53,14 +53,6 @@ def plan_stack(stack: Stack) -> Planned:
             "every entry of the matrix is excluded", stack.target, "Exclude fewer."
         )
     return Planned(entries, skipped)
-
-
-def sha256_of(path: str) -> str:
-    digest = hashlib.sha256()
-    with open(path, "rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
 
 
 def _with_local_files(choice: PackageChoice) -> PackageChoice:

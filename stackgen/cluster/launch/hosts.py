@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stackgen.base.errors import Place, StackgenError, raise_all, suggest
-from stackgen.load.yamlfile import read_text
+from stackgen.base.text import read_text
 
 # No node runs more ranks than this, and ports above it are the ones that containers use.
 MAX_SLOTS = 1024

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from stackgen.base.errors import Place, StackgenError
+from stackgen.base.text import read_text
 from stackgen.cluster.launch.spellings import FOLDER, Mpi
-from stackgen.load.yamlfile import read_text
 
 WRAPPER = "gpu-bind"
 

@@ -8,11 +8,11 @@ from typing import Protocol
 
 import msgspec
 
+from stackgen.base.digests import sha256_of
 from stackgen.base.errors import EXIT_FAILED, StackgenError
 from stackgen.model.plan import Component
 from stackgen.pipeline.build.workspace import RPM_TREE, Workspace
 from stackgen.render.formats import spec_name
-from stackgen.resolve.entries import sha256_of
 
 
 class RpmBuilder(Protocol):

@@ -5,11 +5,12 @@ import threading
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
+from stackgen.base.digests import sha256_of
 from stackgen.base.errors import EXIT_FAILED, Place, StackgenError, raise_all
 from stackgen.model.plan import Archive
 from stackgen.pipeline.fetch import store
 from stackgen.pipeline.fetch.mirrors import Access, locations
-from stackgen.resolve.entries import Entry, sha256_of
+from stackgen.resolve.entries import Entry
 
 Outcome = Literal["present", "copied", "downloaded"]
 

@@ -9,9 +9,9 @@ import uuid
 from collections.abc import Iterator
 from typing import IO
 
+from stackgen.base.digests import sha256_of
 from stackgen.base.errors import Place, StackgenError
 from stackgen.base.paths import shared_cache_dir
-from stackgen.resolve.entries import sha256_of
 
 
 def _folder() -> str:
