@@ -4,7 +4,7 @@ It uses hpccm's `gnu`, `ucx` and `openmpi` blocks, and `generic_autotools` where
 libraries come as plain packages, since its `ofed` block would add tools that our image lacks.
 """
 
-from stackgen.model.plan import Component, Plan
+from stackgen.model.plan import Package, Plan
 
 _DISTROS = {
     "el8": "rockylinux8",
@@ -25,7 +25,7 @@ def hpccm_recipe(plan: Plan) -> str:
         *(name for item in plan.built for name in item.build_packages),
         "wget",
     }
-    fortran = "fortran" in plan.component(plan.target).features
+    fortran = "fortran" in plan.package(plan.target).features
     lines = [
         f"Stage0 += baseimage({base}, _as='build')",
         f"compiler = gnu(fortran={fortran})",
@@ -41,7 +41,7 @@ def hpccm_recipe(plan: Plan) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _block(plan: Plan, package: Component) -> str:
+def _block(plan: Plan, package: Package) -> str:
     assert package.archive
     arguments = {
         "prefix": f"/usr/local/{package.name}",

@@ -64,7 +64,7 @@ class LocalFile(Frozen, frozen=True, kw_only=True):
     path: str
 
 
-class Component(Frozen, frozen=True, kw_only=True):
+class Package(Frozen, frozen=True, kw_only=True):
     """A package or an SDK. `where` is the stack file's `from`: the origin, or the path."""
 
     name: str
@@ -117,7 +117,7 @@ class Plan(Frozen, frozen=True, kw_only=True):
     base: str
     toolchain: Toolchain
     image: Image
-    components: tuple[Component, ...]
+    packages: tuple[Package, ...]
     # System packages by purpose: to download, to compile anything, and in the final image.
     fetch_packages: tuple[str, ...]
     toolchain_packages: tuple[str, ...]
@@ -132,9 +132,9 @@ class Plan(Frozen, frozen=True, kw_only=True):
     template_dirs: tuple[str, ...] = ()
 
     @property
-    def built(self) -> tuple[Component, ...]:
+    def built(self) -> tuple[Package, ...]:
         """The packages compiled here, in build order."""
-        return tuple(component for component in self.components if component.origin == "source")
+        return tuple(package for package in self.packages if package.origin == "source")
 
-    def component(self, name: str) -> Component:
-        return next(component for component in self.components if component.name == name)
+    def package(self, name: str) -> Package:
+        return next(package for package in self.packages if package.name == name)

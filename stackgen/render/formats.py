@@ -50,7 +50,7 @@ def _specs(plan: Plan) -> dict[str, str]:
 
 def _image(name: str, template: str) -> Callable[[Plan], dict[str, str]]:
     def lay_out(plan: Plan) -> dict[str, str]:
-        links = views.links(plan, plan.components)
+        links = views.links(plan, plan.packages)
         return {name: fill_template(template, plan.template_dirs, plan=plan, links=links, marker=MARKER)}
 
     return lay_out

@@ -3,12 +3,12 @@
 import json
 from urllib.parse import quote
 
-from stackgen.model.plan import Component, Plan
+from stackgen.model.plan import Package, Plan
 from stackgen.render.views import description
 
 
 def render_sbom(plan: Plan, marker: str) -> str:
-    needed = {need for item in plan.components for need in item.needs}
+    needed = {need for item in plan.packages for need in item.needs}
     system_type = "rpm" if plan.distro.family == "rpm" else "deb"
     system = {
         f"{system_type}:{name}": name.partition("=")
@@ -26,12 +26,12 @@ def render_sbom(plan: Plan, marker: str) -> str:
                 "type": "container",
                 "bom-ref": "stack:",
                 "name": plan.name,
-                "version": f"{plan.component(plan.target).version}-{plan.release}",
+                "version": f"{plan.package(plan.target).version}-{plan.release}",
                 "description": description(plan),
             },
         },
         "components": [
-            *map(_component, plan.components),
+            *map(_component, plan.packages),
             {"type": "container", "bom-ref": "base:", "name": plan.base},
             *(
                 {"type": "library", "bom-ref": ref, "name": name, **({"version": version} if version else {})}
@@ -42,18 +42,18 @@ def render_sbom(plan: Plan, marker: str) -> str:
             {
                 "ref": "stack:",
                 "dependsOn": [
-                    *(item.name for item in plan.components if item.name not in needed),
+                    *(item.name for item in plan.packages if item.name not in needed),
                     "base:",
                     *system,
                 ],
             },
-            *({"ref": item.name, "dependsOn": list(item.needs)} for item in plan.components),
+            *({"ref": item.name, "dependsOn": list(item.needs)} for item in plan.packages),
         ],
     }
     return json.dumps(document, indent=2) + "\n"
 
 
-def _component(item: Component) -> dict[str, object]:
+def _component(item: Package) -> dict[str, object]:
     recipe, archive = item.recipe, item.archive
     properties = [("from", item.where), *(("feature", name) for name in item.features)]
     properties += [("flag", flag.flag) for flag in item.flags] + [

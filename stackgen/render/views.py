@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stackgen.base.text import read_text
-from stackgen.model.plan import Archive, Component, LocalFile, Plan, PlannedProof
+from stackgen.model.plan import Archive, LocalFile, Package, Plan, PlannedProof
 from stackgen.shell.proofs import describe
 from stackgen.shell.proofs import shell_test as proof_test
 from stackgen.shell.quoting import shell_word
@@ -25,7 +25,7 @@ class Links(NamedTuple):
     all_ours: bool
 
 
-def links(plan: Plan, components: Iterable[Component]) -> Links:
+def links(plan: Plan, components: Iterable[Package]) -> Links:
     """What the checks on `components` look for."""
     components = list(components)
     sdks = [item for item in components if item.recipe.gpu]
@@ -67,21 +67,21 @@ def include_option(pattern: str) -> str:
     return f"--include={shell_word(pattern)}"
 
 
-def all_needs(plan: Plan, package: Component) -> list[Component]:
-    return [item for item in plan.components if item.name in package.all_needs]
+def all_needs(plan: Plan, package: Package) -> list[Package]:
+    return [item for item in plan.packages if item.name in package.all_needs]
 
 
-def built_needs(plan: Plan, package: Component) -> list[Component]:
+def built_needs(plan: Plan, package: Package) -> list[Package]:
     return [item for item in plan.built if item.name in package.needs]
 
 
-def outside_target(plan: Plan) -> list[Component]:
+def outside_target(plan: Plan) -> list[Package]:
     """Components that features add beside the target, rather than below it."""
-    below = {plan.target, *plan.component(plan.target).all_needs}
-    return [item for item in plan.components if item.name not in below]
+    below = {plan.target, *plan.package(plan.target).all_needs}
+    return [item for item in plan.packages if item.name not in below]
 
 
-def built_on_top(plan: Plan) -> list[Component]:
+def built_on_top(plan: Plan) -> list[Package]:
     return [item for item in outside_target(plan) if item.origin == "source"]
 
 
@@ -99,7 +99,7 @@ def build_packages(plan: Plan) -> list[str]:
     return sorted({name for item in plan.built for name in item.build_packages})
 
 
-def prerequisites(components: Iterable[Component]) -> tuple[str, ...]:
+def prerequisites(components: Iterable[Package]) -> tuple[str, ...]:
     return tuple(
         sorted({name for item in components if item.repository for name in item.repository.prerequisites})
     )
@@ -143,7 +143,7 @@ def search_paths(plan: Plan) -> list[tuple[str, str]]:
 
 
 def image_environment(plan: Plan) -> list[tuple[str, str]]:
-    fixed = [pair for item in plan.components for pair in item.recipe.image_env.items()]
+    fixed = [pair for item in plan.packages for pair in item.recipe.image_env.items()]
     return fixed + [(setting.name, setting.value) for setting in plan.ssh_env]
 
 
@@ -156,14 +156,14 @@ def session_environment(plan: Plan) -> list[str]:
 
 
 def description(plan: Plan) -> str:
-    target = plan.component(plan.target)
-    gpus = " and ".join(item.recipe.title for item in plan.components if item.name in plan.gpu)
+    target = plan.package(plan.target)
+    gpus = " and ".join(item.recipe.title for item in plan.packages if item.name in plan.gpu)
     with_gpus = f" with {gpus}" if gpus else ""
     return f"{target.recipe.title} {target.version}{with_gpus} for {plan.distro.title} on {plan.arch}."
 
 
 def labels(plan: Plan) -> list[tuple[str, str]]:
-    target = plan.component(plan.target)
+    target = plan.package(plan.target)
     licenses = dict.fromkeys(item.recipe.license for item in plan.built if item.recipe.license)
     standard = {
         "title": plan.name,
@@ -173,12 +173,12 @@ def labels(plan: Plan) -> list[tuple[str, str]]:
         "base.name": plan.base,
     }
     named = {f"org.opencontainers.image.{key}": value for key, value in standard.items() if value}
-    versions = {f"stackgen.package.{item.name}": item.version for item in plan.components if item.version}
+    versions = {f"stackgen.package.{item.name}": item.version for item in plan.packages if item.version}
     return list((named | versions | plan.image.labels).items())
 
 
 def modulefile(plan: Plan) -> str:
-    family = plan.component(plan.target).recipe.module_family
+    family = plan.package(plan.target).recipe.module_family
     return "/".join(filter(None, ("/usr/share/modulefiles", family, plan.name)))
 
 
@@ -186,11 +186,11 @@ def lines(file: LocalFile) -> list[str]:
     return read_text(file.path).splitlines()
 
 
-def stage(component: Component) -> str:
+def stage(component: Package) -> str:
     return component.name.replace("+", "x")
 
 
-def rpm_version(component: Component) -> str:
+def rpm_version(component: Package) -> str:
     return (component.version or "0").replace("-", "_")
 
 

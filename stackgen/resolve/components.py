@@ -6,10 +6,10 @@ from typing import Literal
 from msgspec.structs import replace
 
 from stackgen.base.errors import StackgenError, Unsupported, suggest
-from stackgen.model.plan import Commands, Component, LocalFile, Notice, PlannedProof, Plugins, Setting
+from stackgen.model.plan import Commands, LocalFile, Notice, Package, PlannedProof, Plugins, Setting
 from stackgen.model.recipe import GPUS, Feature, Need, Piece, Step, System
 from stackgen.resolve.flags import choose_flags
-from stackgen.resolve.graph import Graph, Member
+from stackgen.resolve.graph import ChosenPackage, Graph
 from stackgen.resolve.placeholders import Placeholders, packaging_of
 from stackgen.resolve.request import Request
 from stackgen.resolve.sources import choose_archive, choose_patches, choose_repository
@@ -21,23 +21,23 @@ def unique(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(names)))
 
 
-class ComponentMaker:
+class PackageMaker:
     def __init__(self, request: Request, graph: Graph, prefix: str) -> None:
         self.request = request
         self.graph = graph
         self.select = graph.situation.select
         self.placeholders = Placeholders(request, graph, prefix)
         self.fill = self.placeholders.fill
-        self.made: dict[str, Component] = {}
+        self.made: dict[str, Package] = {}
         self.warnings: list[Notice] = []
 
-    def make(self, member: Member) -> Component:
+    def make(self, member: ChosenPackage) -> Package:
         name = member.name
         direct = {need.name for need in member.needs}
         reachable = direct.union(*(self.made[need].all_needs for need in direct))
         packaged = packaging_of(member)
         self.check_choice(member)
-        component = Component(
+        component = Package(
             name=name,
             recipe=member.recipe,
             version=member.version or self.bundled_version(member),
@@ -72,7 +72,7 @@ class ComponentMaker:
         self.made[name] = component
         return component
 
-    def as_built(self, member: Member, component: Component) -> Component:
+    def as_built(self, member: ChosenPackage, component: Package) -> Package:
         name, recipe = member.name, member.recipe
         chosen = choose_flags(member, self.request, self.graph, self.placeholders)
         self.warnings += chosen.warnings
@@ -116,7 +116,7 @@ class ComponentMaker:
             ),
         )
 
-    def check_choice(self, member: Member) -> None:
+    def check_choice(self, member: ChosenPackage) -> None:
         """A choice that would have no effect is a mistake worth stopping for."""
         choice, name = self.request.choice(member.name), member.name
         if member.origin != "source":
@@ -139,7 +139,7 @@ class ComponentMaker:
                 f"{name} has no parameter file", next(iter(choice.params)), "Remove `params`."
             )
 
-    def bundled_version(self, member: Member) -> str | None:
+    def bundled_version(self, member: ChosenPackage) -> str | None:
         for host in self.graph.members.values() if member.origin == "bundled" else ():
             release = host.recipe.releases.get(host.version or "")
             for pin in release.bundles.split() if release else ():
@@ -178,7 +178,7 @@ class ComponentMaker:
                 packages += self.system(rows, need.name, role)
         return packages
 
-    def plugins(self, member: Member) -> Iterable[Plugins]:
+    def plugins(self, member: ChosenPackage) -> Iterable[Plugins]:
         for name, feature in member.features.items():
             files = tuple(
                 file for pattern in self.select(feature.plugins, member.name) for file in pattern.name
@@ -188,7 +188,7 @@ class ComponentMaker:
                 title = self.graph.members[name].recipe.title if name in self.graph.members else name
                 yield Plugins(gpu=name, title=title, files=files, requires=requires)
 
-    def ldflags(self, member: Member) -> tuple[str, ...]:
+    def ldflags(self, member: ChosenPackage) -> tuple[str, ...]:
         # With RUNPATH rather than RPATH, LD_LIBRARY_PATH can point a check at the new files.
         flags = ["-Wl,--enable-new-dtags", self.fill("-Wl,-rpath,{prefix}/lib", member.name)]
         for need in member.needs:
@@ -210,7 +210,7 @@ class ComponentMaker:
             ]
         return tuple(filter(None, dict.fromkeys(flags)))
 
-    def params(self, member: Member) -> tuple[Setting, ...]:
+    def params(self, member: ChosenPackage) -> tuple[Setting, ...]:
         params = {
             param.name: Setting(name=param.name, value=self.fill(param.value, member.name), why=param.why)
             for _, piece in member.pieces
@@ -222,7 +222,7 @@ class ComponentMaker:
         }
         return tuple(params.values())
 
-    def proofs(self, member: Member) -> tuple[PlannedProof, ...]:
+    def proofs(self, member: ChosenPackage) -> tuple[PlannedProof, ...]:
         name = member.name
         planned = []
         for feature, piece in member.pieces:

@@ -11,7 +11,7 @@ from stackgen.base.errors import StackgenError, located, place_of
 from stackgen.model.options import Switch, parse_switch
 from stackgen.model.plan import Notice, PlannedFlag
 from stackgen.model.recipe import GPUS, Flag
-from stackgen.resolve.graph import Graph, Member
+from stackgen.resolve.graph import ChosenPackage, Graph
 from stackgen.resolve.placeholders import Placeholders, components_named
 from stackgen.resolve.request import Request
 
@@ -31,7 +31,9 @@ class ChosenFlags(NamedTuple):
     warnings: list[Notice]
 
 
-def choose_flags(member: Member, request: Request, graph: Graph, placeholders: Placeholders) -> ChosenFlags:
+def choose_flags(
+    member: ChosenPackage, request: Request, graph: Graph, placeholders: Placeholders
+) -> ChosenFlags:
     chooser = _Chooser(member, request, graph, placeholders)
     chooser.add_recipe_flags()
     for flag in request.choice(member.name).flags:
@@ -48,7 +50,9 @@ def _without_repeated_reasons(flags: list[PlannedFlag]) -> Iterator[PlannedFlag]
 
 
 class _Chooser:
-    def __init__(self, member: Member, request: Request, graph: Graph, placeholders: Placeholders) -> None:
+    def __init__(
+        self, member: ChosenPackage, request: Request, graph: Graph, placeholders: Placeholders
+    ) -> None:
         self.member = member
         self.request = request
         self.situation = graph.situation

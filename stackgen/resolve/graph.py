@@ -8,7 +8,7 @@ from stackgen.model.recipe import GPUS, Feature, Need, OriginKind, Piece, Recipe
 from stackgen.resolve.request import Request
 
 
-class Member:
+class ChosenPackage:
     """One component while the plan is being made."""
 
     def __init__(self, name: str, recipe: Recipe, where: str) -> None:
@@ -35,7 +35,7 @@ class Member:
 class Graph(NamedTuple):
     """`members` is in build order."""
 
-    members: dict[str, Member]
+    members: dict[str, ChosenPackage]
     situation: Situation
 
 
@@ -55,7 +55,7 @@ class _Walk:
         self.request = request
         self.versions = versions
         self.origins = origins
-        self.members: dict[str, Member] = {}
+        self.members: dict[str, ChosenPackage] = {}
         self.added: list[tuple[str, str]] = []
         self.situation = Situation(
             arch=request.arch,
@@ -93,7 +93,7 @@ class _Walk:
             self.added += [(added, word) for added in getattr(piece, "adds", ())]
         self.members[name] = member
 
-    def member(self, name: str, chain: tuple[str, ...], asked_by: str) -> Member:
+    def member(self, name: str, chain: tuple[str, ...], asked_by: str) -> ChosenPackage:
         request = self.request
         recipe, choice = request.catalog.recipe(name), request.choice(name)
         if recipe.arches and request.arch not in recipe.arches:
@@ -106,7 +106,7 @@ class _Walk:
         if not choice.origin and where == "bundled" and (wants_build or not self.is_bundled(name, chain)):
             where = "source"
         where = "/" + "/".join(filter(None, where.split("/"))) if where.startswith("/") else where.lower()
-        member = Member(name, recipe, where)
+        member = ChosenPackage(name, recipe, where)
         self.check_origin(member, chain, choice.origin or asked_by)
         member.version = request.pinned_version(name, member.origin)
         member.pinned = member.version is not None
@@ -122,7 +122,7 @@ class _Walk:
     def is_bundled(self, name: str, chain: tuple[str, ...]) -> bool:
         return any(name in self.request.catalog.recipe(user).bundles for user in chain)
 
-    def check_origin(self, member: Member, chain: tuple[str, ...], at: str) -> None:
+    def check_origin(self, member: ChosenPackage, chain: tuple[str, ...], at: str) -> None:
         name, recipe = member.name, member.recipe
         if member.where == "none":
             hint = f"Say where it is installed: --from {name}=/path, or `from:` in the stack file."
@@ -147,7 +147,7 @@ class _Walk:
                 f"{name} cannot come from {member.origin}", at, f"It can come from: {others}."
             )
 
-    def choose_features(self, member: Member) -> None:
+    def choose_features(self, member: ChosenPackage) -> None:
         wishes = self.request.wishes(member.name)
         on = self.situation.features[member.name] = set()
         for name, feature in member.recipe.features.items():

@@ -7,7 +7,7 @@ from functools import cache
 from stackgen.base.errors import StackgenError, suggest
 from stackgen.base.versions import parse_version
 from stackgen.model.recipe import Packaged
-from stackgen.resolve.graph import Graph, Member
+from stackgen.resolve.graph import ChosenPackage, Graph
 from stackgen.resolve.request import Request
 
 # ${name} and %{name} belong to the shell and to rpm.
@@ -23,7 +23,7 @@ def components_named(text: str) -> list[str]:
     return [name.rpartition(".")[0] for name in _split(text)[1::2] if "." in name]
 
 
-def packaging_of(member: Member) -> Packaged | None:
+def packaging_of(member: ChosenPackage) -> Packaged | None:
     return {"vendor": member.recipe.vendor, "distro": member.recipe.distro}.get(member.origin)
 
 

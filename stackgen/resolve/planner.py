@@ -8,11 +8,11 @@ from stackgen.base.errors import StackgenError
 from stackgen.base.urls import without_credentials
 from stackgen.base.versions import parse_version
 from stackgen.load.catalog import Catalog
-from stackgen.model.plan import Component, Notice, Plan, Setting
+from stackgen.model.plan import Notice, Package, Plan, Setting
 from stackgen.model.recipe import GPUS
 from stackgen.model.stack import Mirror, PackageChoice, Source, Stack
-from stackgen.resolve.components import ComponentMaker, unique
-from stackgen.resolve.graph import Member
+from stackgen.resolve.components import PackageMaker, unique
+from stackgen.resolve.graph import ChosenPackage
 from stackgen.resolve.request import Request
 from stackgen.resolve.steering import settle
 
@@ -33,7 +33,7 @@ def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
     prefix = _checked_prefix((stack.prefix or f"/opt/{name}").format_map(axes), stack.prefix)
     base = (stack.image.base or request.distro.base).format_map(axes)
 
-    maker = ComponentMaker(request, graph, prefix)
+    maker = PackageMaker(request, graph, prefix)
     components = tuple(map(maker.make, graph.members.values()))
     warnings += maker.warnings + _credential_warnings(components, request)
     # In a matrix, a choice may well be meant for other entries.
@@ -76,7 +76,7 @@ def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
         base=base,
         toolchain=stack.toolchain,
         image=image,
-        components=components,
+        packages=components,
         fetch_packages=unique(fetch),
         toolchain_packages=unique(maker.system_row("toolchain", "build") + stack.toolchain.packages),
         image_packages=unique([*run_packages, *image.packages]),
@@ -104,7 +104,7 @@ def _checked_prefix(prefix: str, written: str | None) -> str:
     return prefix
 
 
-def _credential_warnings(components: tuple[Component, ...], request: Request) -> list[Notice]:
+def _credential_warnings(components: tuple[Package, ...], request: Request) -> list[Notice]:
     messages = []
     for item in components:
         mirror = request.choice(item.name).repository
@@ -116,7 +116,7 @@ def _credential_warnings(components: tuple[Component, ...], request: Request) ->
     return [Notice(message=message) for message in messages]
 
 
-def _pinned_choice(component: Component, member: Member, request: Request) -> PackageChoice:
+def _pinned_choice(component: Package, member: ChosenPackage, request: Request) -> PackageChoice:
     choice, archive, repository = request.choice(component.name), component.archive, component.repository
     source = None
     if archive and archive.path:

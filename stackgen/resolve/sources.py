@@ -13,12 +13,12 @@ from stackgen.model.plan import Archive, LocalFile
 from stackgen.model.recipe import Release, Repository
 from stackgen.model.scalars import Url
 from stackgen.model.stack import Source
-from stackgen.resolve.graph import Graph, Member
+from stackgen.resolve.graph import ChosenPackage, Graph
 from stackgen.resolve.placeholders import Placeholders
 from stackgen.resolve.request import Request
 
 
-def choose_archive(member: Member, request: Request, placeholders: Placeholders) -> Archive:
+def choose_archive(member: ChosenPackage, request: Request, placeholders: Placeholders) -> Archive:
     name, choice = member.name, request.choice(member.name)
     source = choice.source or Source()
     release = member.recipe.releases.get(member.version or "", Release())
@@ -55,7 +55,7 @@ def choose_archive(member: Member, request: Request, placeholders: Placeholders)
     )
 
 
-def choose_patches(member: Member, request: Request) -> tuple[LocalFile, ...]:
+def choose_patches(member: ChosenPackage, request: Request) -> tuple[LocalFile, ...]:
     patches: dict[str, LocalFile] = {}
     for path in request.choice(member.name).patches:
         name = _file_name(path, member.name)
@@ -68,7 +68,7 @@ def choose_patches(member: Member, request: Request) -> tuple[LocalFile, ...]:
 
 
 def choose_repository(
-    member: Member, request: Request, graph: Graph, placeholders: Placeholders
+    member: ChosenPackage, request: Request, graph: Graph, placeholders: Placeholders
 ) -> Repository | None:
     vendor, name = member.recipe.vendor, member.name
     mirror = request.choice(name).repository

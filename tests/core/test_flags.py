@@ -203,5 +203,5 @@ def test_our_recipes_give_every_release_only_options_that_it_has(package):
             assert [notice.message for notice in plan.warnings if notice.strict] == []
             assert all(
                 catalog.judge(package, version, item.flag).kind == "valid"
-                for item in plan.component(package).flags
+                for item in plan.package(package).flags
             )

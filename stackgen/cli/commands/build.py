@@ -14,7 +14,7 @@ from stackgen.cli.commands.render import changes_for
 from stackgen.cli.progress import build_progress
 from stackgen.cli.stack_options import is_narrowed, only_entry, output_folder, plan_and_warn, stack_from_args
 from stackgen.cli.terminal import show, tell
-from stackgen.model.plan import Component, Plan
+from stackgen.model.plan import Package, Plan
 from stackgen.pipeline.build.engines import ENGINES, Engine, build_image, installed_engine
 from stackgen.pipeline.build.in_container import ContainerBuilder, check_container
 from stackgen.pipeline.build.logs import telling_lines
@@ -116,11 +116,11 @@ def _engine_name(args: argparse.Namespace) -> str:
     return name
 
 
-def _chosen_packages(plan: Plan, only: str | None) -> list[Component]:
+def _chosen_packages(plan: Plan, only: str | None) -> list[Package]:
     names = [package.name for package in plan.built]
     if only and only not in names:
         raise StackgenError(f'the stack does not build "{only}"', Place("--only"), suggest(only, names))
-    chosen = {only, *plan.component(only).all_needs} if only else set(names)
+    chosen = {only, *plan.package(only).all_needs} if only else set(names)
     return [package for package in plan.built if package.name in chosen]
 
 

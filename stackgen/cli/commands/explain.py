@@ -5,7 +5,7 @@ import argparse
 from stackgen.base.errors import EXIT_OK
 from stackgen.cli.stack_options import add_stack_options, only_entry, plan_and_warn, stack_from_args
 from stackgen.cli.terminal import show, show_json, show_table
-from stackgen.model.plan import Component, Plan
+from stackgen.model.plan import Package, Plan
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def _show_plan(plan: Plan) -> None:
     )
     for note in plan.notes:
         show(f"note: {note}")
-    for component in plan.components:
+    for component in plan.packages:
         show()
         show(" ".join(filter(None, (component.name, component.version, f"(from {component.where})"))), "bold")
         facts = {
@@ -61,11 +61,11 @@ def _document(plan: Plan) -> dict[str, object]:
         "prefix": plan.prefix,
         "notes": plan.notes,
         "warnings": [notice.message for notice in plan.warnings],
-        "packages": [_package(component) for component in plan.components],
+        "packages": [_package(component) for component in plan.packages],
     }
 
 
-def _package(component: Component) -> dict[str, object]:
+def _package(component: Package) -> dict[str, object]:
     return {
         "name": component.name,
         "version": component.version,

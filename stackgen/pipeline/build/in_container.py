@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from stackgen.base.errors import Place, StackgenError
-from stackgen.model.plan import Component
+from stackgen.model.plan import Package
 from stackgen.pipeline.build.engines import Engine
 from stackgen.pipeline.build.workspace import Workspace
 from stackgen.render.engine import fill_template
@@ -25,12 +25,12 @@ class ContainerBuilder:
 
     def identity(self) -> str:
         plan = self._space.plan
-        return ascii([plan.base, [item.repository.url for item in plan.components if item.repository]])
+        return ascii([plan.base, [item.repository.url for item in plan.packages if item.repository]])
 
-    def prepare(self, pending: Sequence[Component]) -> None:
+    def prepare(self, pending: Sequence[Package]) -> None:
         """The container gets all that it needs."""
 
-    def build(self, package: Component, scratch: Path, built: Mapping[str, Sequence[Path]]) -> Path:
+    def build(self, package: Package, scratch: Path, built: Mapping[str, Sequence[Path]]) -> Path:
         plan, folder = self._space.plan, self._space.folder
         spec = spec_name(plan, package.name)
         sources = [item.name for item in (package.archive, *package.patches) if item]
@@ -69,7 +69,7 @@ class ContainerBuilder:
         )
         return results
 
-    def deliver(self, package: Component, rpms: Sequence[Path]) -> None:
+    def deliver(self, package: Package, rpms: Sequence[Path]) -> None:
         """Nothing is installed on the host."""
 
     def conclude(self) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from stackgen.base.errors import EXIT_FAILED, Place, StackgenError
 from stackgen.base.programs import capture
-from stackgen.model.plan import Component, Plan
+from stackgen.model.plan import Package, Plan
 from stackgen.pipeline.build.engines import host_arch
 from stackgen.pipeline.build.workspace import Workspace
 from stackgen.render.formats import spec_name
@@ -39,7 +39,7 @@ class HostBuilder:
     def identity(self) -> str:
         return ascii(["host", capture(["rpm", "--eval", "%{optflags} %{?dist}"]).output, *self._options])
 
-    def prepare(self, pending: Sequence[Component]) -> None:
+    def prepare(self, pending: Sequence[Package]) -> None:
         if self._install:
             return
         plan = self._space.plan
@@ -54,7 +54,7 @@ class HostBuilder:
                         f"Add --install, or {_IN_CONTAINER}. `--only {need.name}` builds that alone.",
                     )
 
-    def build(self, package: Component, scratch: Path, built: Mapping[str, Sequence[Path]]) -> Path:
+    def build(self, package: Package, scratch: Path, built: Mapping[str, Sequence[Path]]) -> Path:
         folder, top = self._space.folder.resolve(), scratch.resolve()
         # Each is named, as ~/.rpmmacros may send it elsewhere.
         macros = {
@@ -70,7 +70,7 @@ class HostBuilder:
         self._space.run(package.name, [*argv, *self._options, str(spec)])
         return scratch
 
-    def deliver(self, package: Component, rpms: Sequence[Path]) -> None:
+    def deliver(self, package: Package, rpms: Sequence[Path]) -> None:
         if not self._install:
             return
         new, rebuilt = [], []

@@ -10,7 +10,7 @@ import msgspec
 
 from stackgen.base.digests import sha256_of
 from stackgen.base.errors import EXIT_FAILED, StackgenError
-from stackgen.model.plan import Component
+from stackgen.model.plan import Package
 from stackgen.pipeline.build.workspace import RPM_TREE, Workspace
 from stackgen.render.formats import spec_name
 
@@ -19,13 +19,13 @@ class RpmBuilder(Protocol):
     def identity(self) -> str:
         """Whatever besides the spec and its sources shapes the RPMs."""
 
-    def prepare(self, pending: Sequence[Component]) -> None:
+    def prepare(self, pending: Sequence[Package]) -> None:
         """Raises now what would otherwise stop the build halfway."""
 
-    def build(self, package: Component, scratch: Path, built: Mapping[str, Sequence[Path]]) -> Path:
+    def build(self, package: Package, scratch: Path, built: Mapping[str, Sequence[Path]]) -> Path:
         """Returns the folder below `scratch` that holds RPMS and SRPMS."""
 
-    def deliver(self, package: Component, rpms: Sequence[Path]) -> None:
+    def deliver(self, package: Package, rpms: Sequence[Path]) -> None:
         """Follows each package, whether it was built now or before."""
 
     def conclude(self) -> None: ...
@@ -39,7 +39,7 @@ class _Record(msgspec.Struct):
 
 
 def build_rpms(
-    space: Workspace, builder: RpmBuilder, packages: Sequence[Component], rebuild: bool
+    space: Workspace, builder: RpmBuilder, packages: Sequence[Package], rebuild: bool
 ) -> list[Path]:
     """Returns every binary and source RPM of `packages`, which are in build order."""
     tree = space.folder / RPM_TREE
@@ -68,7 +68,7 @@ def build_rpms(
     return [path for paths in built.values() for path in paths]
 
 
-def _input_digests(space: Workspace, packages: Sequence[Component], identity: str) -> dict[str, str]:
+def _input_digests(space: Workspace, packages: Sequence[Package], identity: str) -> dict[str, str]:
     """The spec holds the archive's checksum. A change to a package reaches all that need it."""
     digests: dict[str, str] = {}
     for package in packages:
@@ -82,11 +82,11 @@ def _input_digests(space: Workspace, packages: Sequence[Component], identity: st
     return digests
 
 
-def _record_path(tree: Path, package: Component) -> Path:
+def _record_path(tree: Path, package: Package) -> Path:
     return tree / f".{package.name}.json"
 
 
-def _read_record(tree: Path, package: Component) -> _Record:
+def _read_record(tree: Path, package: Package) -> _Record:
     try:
         return msgspec.json.decode(_record_path(tree, package).read_bytes(), type=_Record)
     except (OSError, msgspec.DecodeError):
@@ -105,7 +105,7 @@ def _intact(tree: Path, record: _Record) -> list[str]:
     ]
 
 
-def _collect(package: Component, results: Path, tree: Path, earlier: _Record) -> dict[str, str]:
+def _collect(package: Package, results: Path, tree: Path, earlier: _Record) -> dict[str, str]:
     """Moves finished RPMs into the tree, in place of the package's earlier ones."""
     found = sorted([*results.glob("RPMS/*/*.rpm"), *results.glob("SRPMS/*.rpm")])
     if not found:

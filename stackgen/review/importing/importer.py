@@ -145,7 +145,7 @@ def _feature_choices(knowledge: Knowledge, built: Mapping[str, Build], build: Bu
 
 
 def _flag_choices(knowledge: Knowledge, draft: Draft, build: Build) -> Iterator[Choice]:
-    component = draft.plan.component(build.package)
+    component = draft.plan.package(build.package)
     planned = {flag_meaning(flag.flag)[0]: flag for flag in component.flags}
     places = pointers(component.recipe)
     for index, (text, line) in enumerate(effective_flags(build).values()):
@@ -177,12 +177,12 @@ def _note_the_rest(draft: Draft, files: Sequence[Builds], kept: list[Build]) -> 
             )
         if build.source.edited:
             draft.leave_out(build.line, f"edits to the source of {build.package}: make them a patch")
-        ours = set(plan.component(build.package).ldflags)
+        ours = set(plan.package(build.package).ldflags)
         for variable in ("LDFLAGS", "CPPFLAGS", "LIBS"):
             if theirs := [word for word in build.environment.get(variable, "").split() if word not in ours]:
                 draft.leave_out(build.line, f"{variable} of {build.package}: {' '.join(theirs)}")
     lists = [plan.fetch_packages, plan.toolchain_packages, plan.image_packages]
-    lists += [component.build_packages for component in plan.components]
+    lists += [component.build_packages for component in plan.packages]
     installed = {package_name(name) for names in lists for name in names}
     named = {package_name(name) for file in files for stage in file.stages for name in stage.packages}
     if others := sorted(name for name in named - installed if not name.startswith(f"{plan.name}-")):
