@@ -57,6 +57,10 @@ class Catalog:
         paths = (os.path.join(folder, *parts) for folder in self._dirs)
         return [path for path in paths if os.path.exists(path)]
 
+    def overlaid(self, *parts: str) -> Node:
+        """Every layer's copy of a YAML file, each laid over the one before."""
+        return _overlay_files(self.files(*parts))
+
     def require_package(self, name: str) -> None:
         if name not in self.package_names:
             hint = suggest(name, self.package_names, "`stackgen list` shows them all.")
