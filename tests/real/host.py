@@ -14,6 +14,8 @@ import requests
 CACHE = Path(os.environ.get("STACKGEN_TEST_CACHE", Path.home() / ".cache/stackgen-tests"))
 INSTALL = Path("/opt/stackgen-tests")
 BASE_IMAGE = "localhost/stackgen-test-base:12"
+# The tests ask what a stack holds, not how fast it runs.
+QUICK_FLAGS = "-O0 -g0"
 
 # Debian repacks these, so the sums differ from upstream's. Each: path in Debian's pool, version, SHA-256.
 DEBIAN_SOURCES = {
@@ -144,9 +146,9 @@ def ccache_settings(base_dir):
 
 
 def build_environment(home):
-    """For rpmbuild on the host: the system's tools alone, ccache, and no debug information."""
+    """For rpmbuild on the host: the system's tools alone, ccache, and flags that compile quickly."""
     home.mkdir(parents=True, exist_ok=True)
-    (home / ".rpmmacros").write_text(f"%optflags -O2\n%_dbpath {home}/rpmdb\n")
+    (home / ".rpmmacros").write_text(f"%optflags {QUICK_FLAGS}\n%_dbpath {home}/rpmdb\n")
     return {
         "HOME": str(home),
         "PATH": "/usr/lib/ccache:/usr/sbin:/usr/bin:/sbin:/bin",

@@ -49,6 +49,7 @@ def gpu_stack():
         "target": "openmpi",
         "gpu": "cuda,rocm",
         "prefix": f"{INSTALL}/mpi5",
+        "without": ["fortran"],  # The image has it.
         "packages": {
             "hwloc": source("hwloc"),
             "ucx": source("ucx"),
@@ -82,8 +83,8 @@ def image_stack():
         "target": "openmpi",
         "gpu": "rocm",
         "distro": "debian12",
-        "without": ["fortran", "oshmem", "romio"],
-        "toolchain": {"cflags": "-O2", "cxxflags": "-O2"},
+        "without": ["oshmem", "romio"],
+        "toolchain": dict.fromkeys(("cflags", "cxxflags", "fcflags"), host.QUICK_FLAGS),
         "image": {"base": host.base_image(), "ssh": {"port": 5000, "check_host_keys": False}},
         "packages": {
             "hwloc": source("hwloc"),

@@ -26,23 +26,27 @@ def runtime(image):
         yield inside
 
 
-def test_a_program_compiled_in_devel_runs_in_the_final_image(image, runtime, tmp_path):
-    shutil.copy(ALLREDUCE, tmp_path)
-    tmp_path.chmod(0o777)
+def compile_and_run(image, runtime, compiler, source):
+    """Compiles in the devel image, and returns the lines that two ranks print in the final one."""
+    source.parent.chmod(0o777)
+    shared = [f"--volume={source.parent}:/shared"]
     with container(f"localhost/{image.name}:devel") as devel:
-        devel(
-            "mpicc",
-            "-o",
-            "/shared/program",
-            f"/shared/{ALLREDUCE.name}",
-            options=[f"--volume={tmp_path}:/shared"],
-        )
-    output = runtime(
-        "mpirun", *MPIRUN, "/shared/program", options=[f"--volume={tmp_path}:/shared"]
-    ).splitlines()
+        devel(compiler, "-o", "/shared/program", f"/shared/{source.name}", options=shared)
+    return runtime("mpirun", *MPIRUN, "/shared/program", options=shared).splitlines()
+
+
+def test_a_program_compiled_in_devel_runs_in_the_final_image(image, runtime, tmp_path):
+    output = compile_and_run(image, runtime, "mpicc", Path(shutil.copy(ALLREDUCE, tmp_path)))
     assert sorted(line for line in output if line.startswith("rank")) == ALLREDUCE_OUTPUT
     # ROCm's own libraries say that they found no GPU, in a line or two for each process.
     assert len(output) <= 10, output
+
+
+def test_a_fortran_program_compiled_in_devel_runs_in_the_final_image(image, runtime, tmp_path):
+    source = tmp_path / "program.f90"
+    source.write_text("use mpi_f08\ncall MPI_Init()\nprint *, 'up'\ncall MPI_Finalize()\nend\n")
+    output = compile_and_run(image, runtime, "mpifort", source)
+    assert [line.strip() for line in output].count("up") == 2, output
 
 
 def test_the_final_image_has_rocm_and_nothing_to_build_with(image, runtime):

@@ -53,14 +53,6 @@ def test_mpi5_has_both_gpus(mpi5):
     assert (mpi5.prefix / "lib/gpu-links/libcudart.so").resolve().name.startswith("libcudart.so.12")
 
 
-def test_mpi5_compiles_fortran(mpi5, tmp_path):
-    (tmp_path / "program.f90").write_text(
-        "use mpi_f08\ncall MPI_Init()\nprint *, 'up'\ncall MPI_Finalize()\nend\n"
-    )
-    without_sdks(mpi5.prefix / "bin/mpifort", "-o", tmp_path / "program", tmp_path / "program.f90")
-    assert without_sdks(mpi5.prefix / "bin/mpirun", *MPIRUN, tmp_path / "program").split() == ["up", "up"]
-
-
 def test_mpi4_loads_one_copy_of_each_library(mpi4):
     program = "from mpi4py import MPI; print(open('/proc/self/maps').read())"
     maps = without_sdks(
