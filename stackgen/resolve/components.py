@@ -1,11 +1,13 @@
 """Fills in one component of the plan from its recipe."""
 
+import os
 from collections.abc import Iterable
 from typing import Literal
 
 from msgspec.structs import replace
 
 from stackgen.base.errors import StackgenError, Unsupported, suggest
+from stackgen.base.paths import TEMPLATES
 from stackgen.model.plan import Commands, LocalFile, Notice, Package, PlannedProof, Plugins, Setting
 from stackgen.model.recipe import GPUS, Feature, Need, Piece, Step, System
 from stackgen.resolve.flags import choose_flags
@@ -252,7 +254,10 @@ class PackageMaker:
         )
 
     def script(self, package: str, name: str) -> LocalFile:
+        shared = os.path.join(TEMPLATES, "files", name)
         paths = self.request.catalog.files(package, name)
+        if not paths and os.path.isfile(shared):
+            paths = [shared]
         if not paths or "/" in name:
             raise StackgenError(
                 f'there is no script "{name}" beside the recipe', name, "Put it beside recipe.yaml."

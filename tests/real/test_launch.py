@@ -6,7 +6,7 @@ import time
 import pytest
 import yaml
 
-from stackgen.cluster.launch.spellings import FOLDER
+from stackgen.cluster.launch.shell import WRAPPER_FILE
 from stackgen.load.catalog import Catalog
 from tests.real.two_hosts import CLEAN_ENV, INTERFACE, SSH_PORT, docker_bridges
 from tests.support import ROOT
@@ -175,7 +175,7 @@ def test_gpu_bind_reads_the_hosts_devices(cluster, devices, variables, expected)
             mkdir -p /sys/class/kfd/kfd/topology/nodes/$minor
             echo drm_render_minor $minor >/sys/class/kfd/kfd/topology/nodes/$minor/properties
         done
-        {variables} SLURM_LOCALID=3 sh {FOLDER}/gpu-bind env
+        {variables} SLURM_LOCALID=3 sh {WRAPPER_FILE} env
     """
     result = cluster.a.run("unshare", "--mount", "sh", "-ec", script)
     assert expected in output(result)

@@ -7,10 +7,12 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from stackgen.base.errors import Place, StackgenError
+from stackgen.base.paths import TEMPLATES
 from stackgen.base.text import read_text
-from stackgen.cluster.launch.spellings import FOLDER, Mpi
+from stackgen.cluster.launch.spellings import Mpi
 
 WRAPPER = "gpu-bind"
+WRAPPER_FILE = os.path.join(TEMPLATES, "files", WRAPPER)
 
 
 def split_words(arguments: Sequence[str], option: Place) -> list[str]:
@@ -41,7 +43,7 @@ def wrapper_command(mpi: Mpi) -> list[str]:
     installed = os.path.join(os.path.dirname(mpi.mpirun), WRAPPER)
     if os.path.isabs(installed) and os.access(installed, os.X_OK):
         return [installed]
-    lines = (line.strip() for line in read_text(os.path.join(FOLDER, WRAPPER)).splitlines())
+    lines = (line.strip() for line in read_text(WRAPPER_FILE).splitlines())
     script = "".join(
         line + (" " if re.search(r"(\b(then|else|do|in)|[({]|;;)$", line) else "; ")
         for line in lines
