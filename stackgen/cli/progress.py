@@ -1,13 +1,19 @@
-"""Showing a running build: a live line on a terminal, else a line for each step."""
+"""Showing downloads and builds as they run: live on a terminal, else a line for each step."""
 
 import contextlib
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from stackgen.base.text import printable
 from stackgen.cli.terminal import is_coloured, tell
+from stackgen.pipeline.fetch.archives import Outcome, Wanted
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 
 class BuildProgress:
@@ -57,3 +63,54 @@ def build_progress(label: str) -> Iterator[BuildProgress]:
         redirect_stdout=False,
     ):
         yield progress
+
+
+class DownloadProgress:
+    """A line for each event, and on a terminal a bar for each download."""
+
+    def __init__(self, bars: "Progress | None") -> None:
+        self._bars = bars
+        self._tasks: dict[str, TaskID] = {}
+        self._lock = threading.Lock()
+
+    def received(self, name: str, done: int, total: int | None) -> None:
+        if self._bars:
+            with self._lock:
+                if name not in self._tasks:
+                    self._tasks[name] = self._bars.add_task(name, total=total)
+                self._bars.update(self._tasks[name], completed=done, total=total)
+
+    def retrying(self, name: str, reason: str) -> None:
+        with self._lock:
+            tell(f"{name}: {reason}; trying again")
+
+    def finished(self, wanted: Wanted, outcome: Outcome) -> None:
+        name = wanted.archive.name
+        with self._lock:
+            if self._bars and name in self._tasks:
+                self._bars.remove_task(self._tasks.pop(name))
+            tell(f"{name}: {'already there' if outcome == 'present' else outcome}, checksum correct")
+
+
+@contextlib.contextmanager
+def download_progress() -> Iterator[DownloadProgress]:
+    if not is_coloured(sys.stderr):
+        yield DownloadProgress(None)
+        return
+    with _bars() as bars:
+        yield DownloadProgress(bars)
+
+
+def _bars() -> "Progress":
+    from rich import progress
+    from rich.console import Console
+
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.DownloadColumn(),
+        progress.TransferSpeedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )

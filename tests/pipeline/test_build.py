@@ -113,3 +113,10 @@ def test_a_failed_proof_outranks_the_errors_of_configures_probes(tmp_path):
     (tmp_path / "log").write_text("\n".join(lines))
     shown = telling_lines(str(tmp_path / "log"))
     assert shown[:-1] == ["stackgen: ucx: rocm is missing", *"abcd"] and len(shown[-1]) <= 200
+
+
+def test_every_failed_proof_is_shown_once(tmp_path):
+    proofs = [f"stackgen: ucx: feature{number} is missing" for number in range(8)]
+    excerpt = [f"config.log line {number}" for number in range(400)]
+    (tmp_path / "log").write_text("\n".join([*proofs, *excerpt, f"#9 1.5 {proofs[-1]}"]))
+    assert sorted(line for line in telling_lines(str(tmp_path / "log")) if "stackgen" in line) == proofs

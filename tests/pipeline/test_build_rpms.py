@@ -65,6 +65,43 @@ def test_a_new_release_replaces_the_old_one(cli, arguments):
     assert all("-2.site" in name for name in [*installed(), *rpms()])
 
 
+def test_a_change_to_the_host_rebuilds(cli, arguments, monkeypatch):
+    def is_built_again():
+        result = cli(*arguments, "--only=words")
+        assert result.status == 0, result.err
+        return "words: built" in result.err
+
+    assert is_built_again() and not is_built_again()
+    monkeypatch.setenv("CFLAGS", "-O1")
+    assert is_built_again()
+    Path(".rpmmacros").write_text(Path(".rpmmacros").read_text() + "%vendor Example Lab\n")
+    assert is_built_again()
+    Path("newer").mkdir()
+    Path("newer/gcc").write_text("#!/bin/sh\necho gcc 99\n")
+    Path("newer/gcc").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{Path('newer').absolute()}:{os.environ['PATH']}")
+    assert is_built_again() and not is_built_again()
+
+
+def test_a_change_to_a_need_at_a_path_rebuilds(cli, arguments, tmp_path):
+    Path("opt/bin").mkdir(parents=True)
+    Path("opt/bin/words").symlink_to("/bin/true")
+    build = [*arguments, "--from=words=" + str(tmp_path / "words")]
+    Path("words/lib").mkdir(parents=True)
+    assert "greeter: built" in cli(*build).err
+    assert "greeter: already built" in cli(*build).err
+    Path("words/lib/libwords.so").write_text("new")
+    assert "greeter: built" in cli(*build).err
+
+
+def test_what_was_built_on_a_stale_sibling_is_built_again(cli, arguments):
+    cli(*arguments, "--install")
+    changed = [*arguments, "--flag=words:WORD=hi"]
+    words = cli(*changed).out.split()[0]
+    output("rpm", "--reinstall", "--nodeps", words)
+    assert "greeter: built" in cli(*changed).err
+
+
 def test_a_lost_rpm_is_built_again(cli, arguments):
     lost = Path(cli(*arguments, "--only=words").out.split()[0])
     lost.unlink()

@@ -140,6 +140,20 @@ def test_rpms_are_built_in_a_container_once(command, tmp_path):
     assert run(*build).stdout.count("already built") == 2 and rpms(tmp_path) == before
 
 
+def test_rpms_are_built_again_on_a_newer_base_image(command, tmp_path):
+    base, moving_tag = dnf_image(tmp_path / "base"), "localhost/stackgen-test-moving:1"
+    build = command("--format=rpm", "--only=words", f"--base={moving_tag}", *with_buildah())
+    run("buildah", "tag", base, moving_tag)
+    run(*build)
+    assert "words: already built" in run(*build).stdout
+    newer = run("buildah", "from", "--pull-never", base).stdout.split()[-1]
+    run("buildah", "commit", "--rm", newer, moving_tag)
+    try:
+        assert "words: built" in run(*build).stdout
+    finally:
+        run("buildah", "rmi", moving_tag)
+
+
 def test_rpms_are_built_and_installed_on_the_host_once(command, tmp_path):
     build, environment = command("--format=rpm", "--install", "--nodeps"), host.build_environment(tmp_path)
     try:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from stackgen.pipeline.build.workspace import Workspace
+from stackgen.base.programs import capture
+from stackgen.pipeline.build.folder import BuildFolder
 from stackgen.render.images import platform_of
 
 _BUILD_COMMANDS = {
@@ -32,22 +33,30 @@ class Engine(NamedTuple):
     options: tuple[str, ...] = ()
     use_cache: bool = True
 
-    def build(self, space: Workspace, subject: str, context: Path, arguments: Sequence[str]) -> None:
+    def image_id(self, image: str) -> str:
+        """That of the local copy, or nothing if the engine has none."""
+        field = "{{.FromImageID}}" if self.name == "buildah" else "{{.Id}}"
+        answer = capture([self.name, "inspect", "--type=image", f"--format={field}", image])
+        if answer.status != 0:
+            return ""
+        return answer.output.strip().rpartition("\n")[2]  # Warnings come first.
+
+    def build(self, folder: BuildFolder, subject: str, context: Path, arguments: Sequence[str]) -> None:
         argv = [*_BUILD_COMMANDS[self.name], f"--file={context.absolute() / 'Dockerfile'}", *arguments]
-        if space.plan.arch != host_arch():
-            argv.append(f"--platform={platform_of(space.plan.arch)}")
+        if folder.plan.arch != host_arch():
+            argv.append(f"--platform={platform_of(folder.plan.arch)}")
         if not self.use_cache:
             argv.append("--no-cache")
         # Docker before 23 needs telling; its older builder has no RUN --mount.
-        space.run(subject, [*argv, *self.options, str(context.absolute())], {"DOCKER_BUILDKIT": "1"})
+        folder.run(subject, [*argv, *self.options, str(context.absolute())], {"DOCKER_BUILDKIT": "1"})
 
 
-def build_image(space: Workspace, engine: Engine, target: str, tags: Sequence[str]) -> None:
+def build_image(folder: BuildFolder, engine: Engine, target: str, tags: Sequence[str]) -> None:
     """What is already built comes from the engine's layer cache, which also knows when the base changed."""
     subject = f"image-{target}"
-    id_file = space.log_folder.absolute() / f"{subject}.id"
+    id_file = folder.log_folder.absolute() / f"{subject}.id"
     before = id_file.read_bytes() if id_file.exists() else None
     arguments = [f"--target={target}", f"--iidfile={id_file}", *(f"--tag={tag}" for tag in tags)]
-    engine.build(space, subject, space.folder, arguments)
+    engine.build(folder, subject, folder.path, arguments)
     unchanged = id_file.exists() and id_file.read_bytes() == before
-    space.watcher.finished(subject, "already built" if unchanged else "built")
+    folder.watcher.finished(subject, "already built" if unchanged else "built")

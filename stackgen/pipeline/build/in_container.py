@@ -7,9 +7,10 @@ from pathlib import Path
 from stackgen.base.errors import Place, StackgenError
 from stackgen.model.plan import Package
 from stackgen.pipeline.build.engines import Engine
-from stackgen.pipeline.build.workspace import Workspace
+from stackgen.pipeline.build.folder import BuildFolder
+from stackgen.pipeline.build.rpms import binary_rpms
 from stackgen.render.engine import fill_template
-from stackgen.render.formats import MARKER, spec_name
+from stackgen.render.formats import MARKER
 from stackgen.render.views import rpm_version
 
 
@@ -20,53 +21,33 @@ def check_container(folder: Path) -> None:
 
 
 class ContainerBuilder:
-    def __init__(self, space: Workspace, engine: Engine, nodeps: bool) -> None:
-        self._space, self._engine, self._nodeps = space, engine, nodeps
+    def __init__(self, folder: BuildFolder, engine: Engine, nodeps: bool) -> None:
+        self._folder, self._engine, self._nodeps = folder, engine, nodeps
 
-    def identity(self) -> str:
-        plan = self._space.plan
-        return ascii([plan.base, [item.repository.url for item in plan.packages if item.repository]])
+    def identity(self, package: Package) -> list[str]:
+        # The needs' names stand for their RPMs, which may not exist yet.
+        dockerfile = self._dockerfile(package, [need.name for need in self._built_needs(package)])
+        return [dockerfile, self._engine.image_id(self._folder.plan.base), *self._engine.options]
 
     def prepare(self, pending: Sequence[Package]) -> None:
         """The container gets all that it needs."""
 
     def build(self, package: Package, scratch: Path, built: Mapping[str, Sequence[Path]]) -> Path:
-        plan, folder = self._space.plan, self._space.folder
-        spec = spec_name(plan, package.name)
-        sources = [item.name for item in (package.archive, *package.patches) if item]
-        # Not the GPU subpackages: building needs none, and they would bring whole run times.
-        siblings = [
-            path
-            for need in plan.built
-            if need.name in package.all_needs
-            for path in built[need.name]
-            if path.name.startswith(f"{plan.name}-{need.name}-{rpm_version(need)}-")
-            and path.parent.name != "SRPMS"
-        ]
+        siblings = self._sibling_rpms(package, built)
         context, results = scratch / "context", scratch / "results"
         parts = {
-            "SPECS": [folder / spec],
-            "SOURCES": [folder / "sources" / name for name in sources],
+            "SPECS": [self._folder.spec(package)],
+            "SOURCES": self._folder.sources(package),
             "siblings": siblings,
         }
         for part, paths in parts.items():
             (context / part).mkdir(parents=True)
             for path in paths:
                 shutil.copyfile(path, context / part / path.name)
-        dockerfile = fill_template(
-            "build/rpms.Dockerfile.j2",
-            plan.template_dirs,
-            plan=plan,
-            package=package,
-            spec=spec,
-            siblings=[path.name for path in siblings],
-            nodeps=self._nodeps,
-            marker=MARKER,
-        )
+        dockerfile = self._dockerfile(package, [path.name for path in siblings])
         (context / "Dockerfile").write_text(dockerfile, encoding="utf-8")
-        self._engine.build(
-            self._space, package.name, context, [f"--output=type=local,dest={results.absolute()}"]
-        )
+        output = f"--output=type=local,dest={results.absolute()}"
+        self._engine.build(self._folder, package.name, context, [output])
         return results
 
     def deliver(self, package: Package, rpms: Sequence[Path]) -> None:
@@ -74,3 +55,27 @@ class ContainerBuilder:
 
     def conclude(self) -> None:
         """dnf has checked each requirement on the way."""
+
+    def _built_needs(self, package: Package) -> list[Package]:
+        return [need for need in self._folder.plan.built if need.name in package.all_needs]
+
+    def _sibling_rpms(self, package: Package, built: Mapping[str, Sequence[Path]]) -> list[Path]:
+        """Not the GPU subpackages: building needs none, and they would bring whole run times."""
+        rpms = []
+        for need in self._built_needs(package):
+            main_package = f"{self._folder.plan.name}-{need.name}-{rpm_version(need)}-"
+            rpms += [path for path in binary_rpms(built[need.name]) if path.name.startswith(main_package)]
+        return rpms
+
+    def _dockerfile(self, package: Package, siblings: list[str]) -> str:
+        plan = self._folder.plan
+        return fill_template(
+            "build/rpms.Dockerfile.j2",
+            plan.template_dirs,
+            plan=plan,
+            package=package,
+            spec=self._folder.spec(package).name,
+            siblings=siblings,
+            nodeps=self._nodeps,
+            marker=MARKER,
+        )

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Iterable
 
 _BUILDAH_STEP = re.compile(r"\[(\d+)/\d+\] STEP \d+/\d+: (?:FROM \S+ AS (\S+))?")
 _BUILDKIT_LINE = re.compile(r"#(\d+) (?:\[(?:linux/\S+ )?(\S+) +\d+/\d+\])?")
@@ -17,13 +18,17 @@ _STEPS = re.compile(
     r"|(?P<package>Processing files: )"
 )
 _TELLING = re.compile(
-    r"^stackgen: |^E: |\berror\b ?:|undefined reference|: not found|command not found| is needed by "
+    r"^E: |\berror\b ?:|undefined reference|: not found|command not found| is needed by "
     r"|No match for argument|No space left|Killed signal|\*\*\* .*(Error|Stop)",
     re.IGNORECASE,
 )
 _NOISE = re.compile(
     r"\s*$|\++ |make(\[\d+\])?: (Entering|Leaving) |RPM build (errors|warnings):| *\d+ \| >>> "
 )
+_OURS = "stackgen: "
+_RECENT_LINES = 300
+_ERRORS_SHOWN = 6
+_LAST_LINES_SHOWN = 5
 _WIDTH = 200
 
 
@@ -38,27 +43,44 @@ class Position:
 
     def advance(self, line: str) -> None:
         if found := _BUILDAH_STEP.match(line) or _BUILDKIT_LINE.match(line):
-            if found[2]:
-                self._stages[found[1]] = found[2]
-            if (stage := self._stages.get(found[1], self.stage)) != self.stage:
+            number, name = found.groups()
+            if name:
+                self._stages[number] = name
+            stage = self._stages.get(number, self.stage)
+            if stage != self.stage:
                 self.stage, self.step = stage, ""
         if found := _STEPS.match(_BUILDKIT_PREFIX.sub("", line)):
             self.step = found.lastgroup or ""
 
 
 def telling_lines(path: str) -> list[str]:
-    """The first errors near the end of a log, since later ones follow from them, and its last lines."""
+    """Every failed proof, or else the first errors near the end, as later ones follow from them.
+
+    The log's last lines come after them.
+    """
+    proofs = []
+    recent: deque[str] = deque(maxlen=_RECENT_LINES)
     with open(path, encoding="utf-8", errors="replace") as file:
-        recent = [_BUILDKIT_PREFIX.sub("", line.rstrip()) for line in deque(file, 300)]
-    lines = list(dict.fromkeys(_shortened(line) for line in recent if not _NOISE.match(line)))
-    errors = [index for index, line in enumerate(lines) if _TELLING.search(line)]
-    proofs = [index for index in errors if lines[index].startswith("stackgen: ")]
-    last = range(len(lines))[-5:]
-    return [lines[index] for index in sorted({*(proofs[-3:] or errors[:6]), *last})]
+        for raw_line in file:
+            line = _BUILDKIT_PREFIX.sub("", raw_line.rstrip())
+            recent.append(line)
+            if line.startswith(_OURS):
+                proofs.append(line)
+    ending = _distinct(_shortened(line) for line in recent if not _NOISE.match(line))
+    errors = [line for line in ending if _TELLING.search(line)]
+    causes = proofs or errors[:_ERRORS_SHOWN]
+    shown = {*causes, *ending[-_LAST_LINES_SHOWN:]}
+    earlier = [line for line in proofs if line not in ending]
+    return _distinct([*earlier, *(line for line in ending if line in shown)])
+
+
+def _distinct(lines: Iterable[str]) -> list[str]:
+    """BuildKit repeats a failed step's last lines."""
+    return list(dict.fromkeys(lines))
 
 
 def _shortened(line: str) -> str:
     """Engines quote the whole failed script on one line."""
-    if len(line) <= _WIDTH or line.startswith("stackgen: "):
+    if len(line) <= _WIDTH or line.startswith(_OURS):
         return line
     return f"{line[: _WIDTH - 70]} … {line[-67:]}"

@@ -4,17 +4,30 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from stackgen.base.errors import EXIT_FAILED, Place, StackgenError
 from stackgen.base.programs import capture
 from stackgen.model.plan import Package, Plan
 from stackgen.pipeline.build.engines import host_arch
-from stackgen.pipeline.build.workspace import Workspace
-from stackgen.render.formats import spec_name
+from stackgen.pipeline.build.folder import BuildFolder
+from stackgen.pipeline.build.host_state import dependency_state, toolchain_state
 from stackgen.render.views import built_needs, rpm_version
 
 _IN_CONTAINER = "build in a container with --engine docker, podman or buildah"
 _QUERY = "--queryformat=rpm: %{NAME} %{VERSION}-%{RELEASE} %{SHA256HEADER}\\n"
+
+
+class _Header(NamedTuple):
+    """`version` is VERSION-RELEASE, and `digest` tells two builds of it apart."""
+
+    name: str
+    version: str
+    digest: str
+
+    def is_version(self, version: str) -> bool:
+        """With or without a %{dist} such as .el9."""
+        return self.version == version or self.version.startswith(f"{version}.")
 
 
 def check_host(plan: Plan, folder: Path, install: bool) -> None:
@@ -32,22 +45,29 @@ def check_host(plan: Plan, folder: Path, install: bool) -> None:
 
 
 class HostBuilder:
-    def __init__(self, space: Workspace, options: Sequence[str], install: bool, nodeps: bool) -> None:
-        self._space, self._options, self._install, self._nodeps = space, options, install, nodeps
+    def __init__(self, folder: BuildFolder, options: Sequence[str], install: bool, nodeps: bool) -> None:
+        self._folder, self._install, self._nodeps = folder, install, nodeps
+        self._options = ["--nodeps", *options] if nodeps else list(options)
+        self._toolchain = toolchain_state(folder.plan)
         self._delivered: list[str] = []
 
-    def identity(self) -> str:
-        return ascii(["host", capture(["rpm", "--eval", "%{optflags} %{?dist}"]).output, *self._options])
+    def identity(self, package: Package) -> list[str]:
+        plan = self._folder.plan
+        parts = ["host", *self._options, *self._toolchain, *dependency_state(plan, package)]
+        if not self._install:
+            # The installed siblings may be other builds than this folder's.
+            parts += [str(_installed(f"{plan.name}-{need.name}")) for need in built_needs(plan, package)]
+        return parts
 
     def prepare(self, pending: Sequence[Package]) -> None:
         if self._install:
             return
-        plan = self._space.plan
+        plan = self._folder.plan
         for package in pending:
             for need in built_needs(plan, package):
                 name, version = f"{plan.name}-{need.name}", f"{rpm_version(need)}-{plan.release}"
-                installed, _ = _query(name).get(name, ("", ""))
-                if not f"{installed}.".startswith(f"{version}."):
+                installed = _installed(name)
+                if installed is None or not installed.is_version(version):
                     raise StackgenError(
                         f"building {package.name} on this machine needs {name}-{version} installed",
                         None,
@@ -55,52 +75,62 @@ class HostBuilder:
                     )
 
     def build(self, package: Package, scratch: Path, built: Mapping[str, Sequence[Path]]) -> Path:
-        folder, top = self._space.folder.resolve(), scratch.resolve()
+        rendered, top = self._folder.path.resolve(), scratch.resolve()
         # Each is named, as ~/.rpmmacros may send it elsewhere.
         macros = {
             "_topdir": top,
-            "_sourcedir": folder / "sources",
+            "_sourcedir": rendered / "sources",
             "_rpmdir": top / "RPMS",
             "_srcrpmdir": top / "SRPMS",
             "_rpmfilename": "%%{ARCH}/%%{NAME}-%%{VERSION}-%%{RELEASE}.%%{ARCH}.rpm",
         }
-        argv = ["rpmbuild", "-ba", *(f"--define={name} {value}" for name, value in macros.items())]
-        argv += ["--nodeps"] if self._nodeps else []
-        spec = folder / spec_name(self._space.plan, package.name)
-        self._space.run(package.name, [*argv, *self._options, str(spec)])
+        defines = [f"--define={name} {value}" for name, value in macros.items()]
+        spec = rendered / self._folder.spec(package).name
+        self._folder.run(package.name, ["rpmbuild", "-ba", *defines, *self._options, str(spec)])
         return scratch
 
     def deliver(self, package: Package, rpms: Sequence[Path]) -> None:
         if not self._install:
             return
         new, rebuilt = [], []
-        for path in (str(path.resolve()) for path in rpms):
-            for name, build in _query("--package", path).items():
-                self._delivered.append(name)
-                installed = _query(name).get(name)
-                if installed is None or installed[0] != build[0]:
-                    new.append(path)
-                elif installed != build:
-                    rebuilt.append(path)
+        for rpm in rpms:
+            path = str(rpm.resolve())
+            header = _header_of(path)
+            self._delivered.append(header.name)
+            installed = _installed(header.name)
+            if installed is None or installed.version != header.version:
+                new.append(path)
+            elif installed != header:
+                rebuilt.append(path)
         # Halfway through a stack, exact requirements between siblings cannot hold. conclude() checks them.
         subject = f"{package.name}-install"
         for mode, paths in ((["--reinstall"], rebuilt), (["--upgrade", "--oldpackage"], new)):
             if paths:
-                self._space.run(subject, ["rpm", *mode, "--verbose", "--nodeps", *paths])
+                self._folder.run(subject, ["rpm", *mode, "--verbose", "--nodeps", *paths])
         if new or rebuilt:
-            self._space.watcher.finished(package.name, "installed")
+            self._folder.watcher.finished(package.name, "installed")
 
     def conclude(self) -> None:
         if self._delivered and not self._nodeps:
-            self._space.run("requirements", ["rpm", "--verify", "--nofiles", "--noscripts", *self._delivered])
+            self._folder.run(
+                "requirements", ["rpm", "--verify", "--nofiles", "--noscripts", *self._delivered]
+            )
 
 
-def _query(*what: str) -> dict[str, tuple[str, str]]:
-    """Each package's version-release, and a digest that tells two builds of it apart."""
+def _query(*what: str) -> tuple[_Header | None, str]:
+    """Also returns all that rpm said."""
     output = capture(["rpm", "--query", _QUERY, *what]).output
-    rows = re.findall(r"^rpm: (\S+) (\S+) (\S+)$", output, re.MULTILINE)
-    if not rows and "--package" in what:
-        raise StackgenError(
-            f"rpm cannot read it: {output.strip()}", Place(what[-1]), "Try --rebuild.", EXIT_FAILED
-        )
-    return {name: (version, digest) for name, version, digest in rows}
+    found = re.search(r"^rpm: (\S+) (\S+) (\S+)$", output, re.MULTILINE)
+    return (_Header(*found.groups()) if found else None), output.strip()
+
+
+def _installed(name: str) -> _Header | None:
+    header, _ = _query(name)
+    return header
+
+
+def _header_of(path: str) -> _Header:
+    header, output = _query("--package", path)
+    if header is None:
+        raise StackgenError(f"rpm cannot read it: {output}", Place(path), "Try --rebuild.", EXIT_FAILED)
+    return header

@@ -7,10 +7,23 @@ import select
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 _POLL_SECONDS = 0.2
 _GRACE_SECONDS = 3
+
+
+@contextlib.contextmanager
+def signals_as_interrupts() -> Iterator[None]:
+    """A cancelled CI job or a closed terminal must stop the builder as Ctrl-C does. nohup still holds."""
+    numbers = [item for item in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(item) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def run_builder(argv: Sequence[str], on_line: Callable[[str], None], env: Mapping[str, str]) -> int:
@@ -35,7 +48,8 @@ def _relay(process: subprocess.Popen[bytes], on_line: Callable[[str], None]) -> 
     while True:
         # A daemon that the build started may hold the pipe open, so its end is not waited for.
         ended = process.poll() is not None
-        if select.select([pipe], [], [], 0 if ended else _POLL_SECONDS)[0]:
+        readable, _, _ = select.select([pipe], [], [], 0 if ended else _POLL_SECONDS)
+        if readable:
             if not (block := os.read(pipe, 1 << 16)):
                 break
             *lines, rest = (rest + block).split(b"\n")
@@ -70,7 +84,9 @@ def _family(known: set[int], session: int) -> set[int]:
     parents, family = {}, set()
     for path in glob.glob("/proc/[0-9]*/stat"):
         with contextlib.suppress(OSError, ValueError), open(path, "rb") as file:
-            state, parent, _, its_session = file.read().rpartition(b")")[2].split()[:4]
+            # The line is "PID (NAME) STATE PARENT GROUP SESSION ...", and a name may hold anything.
+            after_name = file.read().rpartition(b")")[2]
+            state, parent, _, its_session = after_name.split()[:4]
             pid = int(path.split("/")[2])
             if state != b"Z":
                 parents[pid] = int(parent)

@@ -1,6 +1,5 @@
 """A stack's RPMs in dependency order, and the record of what is already built."""
 
-import hashlib
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,16 +7,15 @@ from typing import Protocol
 
 import msgspec
 
-from stackgen.base.digests import sha256_of
+from stackgen.base.digests import sha256_of, sha256_of_bytes
 from stackgen.base.errors import EXIT_FAILED, StackgenError
 from stackgen.model.plan import Package
-from stackgen.pipeline.build.workspace import RPM_TREE, Workspace
-from stackgen.render.formats import spec_name
+from stackgen.pipeline.build.folder import RPM_TREE, BuildFolder
 
 
 class RpmBuilder(Protocol):
-    def identity(self) -> str:
-        """Whatever besides the spec and its sources shapes the RPMs."""
+    def identity(self, package: Package) -> list[str]:
+        """Whatever besides the spec and its sources shapes the package's RPMs."""
 
     def prepare(self, pending: Sequence[Package]) -> None:
         """Raises now what would otherwise stop the build halfway."""
@@ -39,15 +37,17 @@ class _Record(msgspec.Struct):
 
 
 def build_rpms(
-    space: Workspace, builder: RpmBuilder, packages: Sequence[Package], rebuild: bool
+    folder: BuildFolder, builder: RpmBuilder, packages: Sequence[Package], rebuild: bool
 ) -> list[Path]:
     """Returns every binary and source RPM of `packages`, which are in build order."""
-    tree = space.folder / RPM_TREE
-    inputs = _input_digests(space, packages, builder.identity())
+    tree = folder.path / RPM_TREE
     records = {package.name: _read_record(tree, package) for package in packages}
-    pending = [
-        item for item in packages if rebuild or not _is_current(tree, records[item.name], inputs[item.name])
-    ]
+    inputs: dict[str, str] = {}
+    pending = []
+    for package in packages:
+        inputs[package.name] = _input_digest(folder, builder, package, inputs)
+        if rebuild or not _is_current(tree, records[package.name], inputs[package.name]):
+            pending.append(package)
     builder.prepare(pending)
     built: dict[str, list[Path]] = {}
     for package in packages:
@@ -57,29 +57,36 @@ def build_rpms(
             scratch = tree / "work" / package.name
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir(parents=True)
+            files_before = _file_digests(folder, package)
             files = _collect(package, builder.build(package, scratch, built), tree, record)
-            record = _Record(inputs[package.name], files)
+            # Taken anew, as the build may have pulled the base image.
+            inputs[package.name] = _input_digest(folder, builder, package, inputs)
+            edited_meanwhile = _file_digests(folder, package) != files_before
+            record = _Record("" if edited_meanwhile else inputs[package.name], files)
             _record_path(tree, package).write_bytes(msgspec.json.encode(record))
             shutil.rmtree(scratch, ignore_errors=True)
-        space.watcher.finished(package.name, "built" if package in pending else "already built")
+        folder.watcher.finished(package.name, "built" if package in pending else "already built")
         built[package.name] = [tree / name for name in record.files]
-        builder.deliver(package, [path for path in built[package.name] if path.parent.name != "SRPMS"])
+        builder.deliver(package, binary_rpms(built[package.name]))
     builder.conclude()
     return [path for paths in built.values() for path in paths]
 
 
-def _input_digests(space: Workspace, packages: Sequence[Package], identity: str) -> dict[str, str]:
-    """The spec holds the archive's checksum. A change to a package reaches all that need it."""
-    digests: dict[str, str] = {}
-    for package in packages:
-        files = [
-            str(space.folder / spec_name(space.plan, package.name)),
-            *(item.path for item in package.patches),
-        ]
-        needs = [digests[name] for name in package.all_needs if name in digests]
-        parts = [identity, *map(sha256_of, files), *needs]
-        digests[package.name] = hashlib.sha256(ascii(parts).encode()).hexdigest()
-    return digests
+def binary_rpms(rpms: Sequence[Path]) -> list[Path]:
+    return [path for path in rpms if path.parent.name != "SRPMS"]
+
+
+def _input_digest(
+    folder: BuildFolder, builder: RpmBuilder, package: Package, earlier: Mapping[str, str]
+) -> str:
+    """It covers the digests of what the package needs, so a change reaches all that are built on it."""
+    needs = [earlier[name] for name in package.all_needs if name in earlier]
+    parts = [*builder.identity(package), *_file_digests(folder, package), *needs]
+    return sha256_of_bytes(ascii(parts).encode())
+
+
+def _file_digests(folder: BuildFolder, package: Package) -> list[str]:
+    return [sha256_of(str(path)) for path in (folder.spec(package), *folder.sources(package))]
 
 
 def _record_path(tree: Path, package: Package) -> Path:

@@ -92,9 +92,11 @@ def _is_in_place(path: str, archive: Archive, force: bool) -> bool:
     if not os.path.isfile(path):
         raise StackgenError("this is not a file", Place(path), "Move it, or choose another -o.")
     actual = sha256_of(path)
+    if actual == archive.sha256:
+        return True
     # Replacing a file that the cache holds too loses nothing.
-    if actual == archive.sha256 or force or store.is_cached(actual):
-        return actual == archive.sha256
+    if force or store.is_cached(actual):
+        return False
     message = f"it has SHA-256 {actual}, not {archive.sha256}"
     raise StackgenError(message, Place(path), "Move it, or replace it with --force.", EXIT_FAILED)
 

@@ -1,6 +1,7 @@
 """Where an archive may come from."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -19,21 +20,32 @@ class Access(NamedTuple):
     jobs: int = 4
 
 
-def mirror_url(text: str, option: str) -> str:
+def mirror_urls(given: Sequence[str]) -> tuple[str, ...]:
+    """Those of --mirror, or else the environment's."""
+    if not given and (text := os.environ.get("STACKGEN_MIRROR")):
+        return (_mirror_url(text, "STACKGEN_MIRROR"),)
+    return tuple(_mirror_url(text, "--mirror") for text in given)
+
+
+def _mirror_url(text: str, option: str) -> str:
     """A mirror as the user gave it, a URL or a folder, as a URL."""
     if os.path.isdir(text):
         return Path(text).absolute().as_uri()
-    try:
-        parts = urlsplit(text)
-        if parts.scheme == "file" or (
-            parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        ):
-            return text
-    except ValueError:
-        pass
+    if _is_usable_url(text):
+        return text
     # The text is not shown: a malformed URL could hide a password from the scrubber.
     hint = "Give an http, https or file URL, or a folder. Percent-encode a password's special characters."
     raise StackgenError("the mirror is neither a URL nor a folder that exists", Place(option), hint)
+
+
+def _is_usable_url(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        if parts.scheme in ("http", "https"):
+            return bool(parts.hostname) and parts.port != 0
+        return parts.scheme == "file"
+    except ValueError:
+        return False
 
 
 def locations(archive: Archive, access: Access) -> list[str]:
@@ -41,7 +53,9 @@ def locations(archive: Archive, access: Access) -> list[str]:
     urls = [_below(mirror, archive.name) for mirror in access.mirrors]
     if not urls and archive.private_url:
         urls = [archive.private_url]
-    return [url for url in urls if not access.offline or urlsplit(url).scheme == "file"]
+    if access.offline:
+        return [url for url in urls if urlsplit(url).scheme == "file"]
+    return urls
 
 
 def _below(mirror: str, name: str) -> str:

@@ -1,0 +1,74 @@
+"""What `build` is asked to make, and whether its options fit together."""
+
+import re
+import shutil
+from typing import NamedTuple
+
+from stackgen.base.errors import Place, StackgenError, suggest
+from stackgen.model.plan import Package, Plan
+from stackgen.pipeline.build.engines import ENGINES, installed_engine
+
+HOST = "host"
+_FORMAT_OF_OPTION = {
+    "tag": "dockerfile",
+    "target": "dockerfile",
+    "install": "rpm",
+    "nodeps": "rpm",
+    "only": "rpm",
+}
+
+
+class BuildRequest(NamedTuple):
+    """Each field is the option of that name."""
+
+    format: str
+    engine: str | None = None
+    engine_options: tuple[str, ...] = ()
+    rebuild: bool = False
+    tag: tuple[str, ...] = ()
+    target: str | None = None
+    install: bool = False
+    nodeps: bool = False
+    only: str | None = None
+
+
+def check_request(request: BuildRequest) -> None:
+    for option, format_name in _FORMAT_OF_OPTION.items():
+        if getattr(request, option) and request.format != format_name:
+            raise StackgenError(f"--{option} is for --format {format_name}", None, "Remove one of them.")
+    if request.engine == HOST and request.format != "rpm":
+        raise StackgenError("an image needs a container engine", None, f"Choose from: {', '.join(ENGINES)}.")
+    if request.install and request.engine not in (None, HOST):
+        raise StackgenError("--install is for builds on the host", None, "Remove it, or use --engine host.")
+    if request.target and not re.fullmatch(r"\w[\w.-]*", request.target):
+        raise StackgenError(f'"{request.target}" is no stage', Place("--target"), "Use runtime or devel.")
+
+
+def chosen_engine(request: BuildRequest) -> str:
+    """A container engine that is installed, or HOST."""
+    name = request.engine or _default_engine(request)
+    program = "rpmbuild" if name == HOST else name
+    if not shutil.which(program):
+        raise StackgenError(f"{program} is not on PATH", None, "Install it, or choose another --engine.")
+    return name
+
+
+def _default_engine(request: BuildRequest) -> str:
+    if request.install or request.nodeps:
+        return HOST
+    if name := installed_engine():
+        return name
+    if request.format == "rpm":
+        return HOST
+    raise StackgenError("no container engine is installed", None, "Install Docker, Podman or Buildah.")
+
+
+def chosen_packages(plan: Plan, only: str | None) -> list[Package]:
+    """In build order."""
+    if not only:
+        return list(plan.built)
+    names = [package.name for package in plan.built]
+    if only not in names:
+        raise StackgenError(f'the stack does not build "{only}"', Place("--only"), suggest(only, names))
+    chosen = {only, *plan.package(only).all_needs}
+    return [package for package in plan.built if package.name in chosen]
