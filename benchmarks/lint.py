@@ -7,8 +7,8 @@ from stackgen.load.stackfile import parse_stack
 from stackgen.render.formats import render_format
 from stackgen.resolve.entries import plan_stack
 from stackgen.review.lint.checks import lint
-from stackgen.review.read.files import read_text
-from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.facts import ReadingFacts
+from stackgen.review.read.files import read_build_text
 
 FACTOR = 10
 # Linear growth gives ten times the time; the rest is room for noise.
@@ -23,21 +23,21 @@ def _usual_and_large(kind: str) -> tuple[str, str]:
     return text, body * FACTOR
 
 
-def _seconds(knowledge: Knowledge, text: str) -> float:
+def _seconds(facts: ReadingFacts, text: str) -> float:
     timings = []
     for _ in range(5):
         start = time.process_time()
-        lint(knowledge, read_text(text, "file", knowledge))
+        lint(facts, read_build_text(text, "file", facts))
         timings.append(time.process_time() - start)
     return min(timings)
 
 
 def measure() -> list[Row]:
-    knowledge = Knowledge()
+    facts = ReadingFacts()
     rows: list[Row] = []
     for kind, title in (("dockerfile", "Dockerfile"), ("rpm", "spec"), ("apptainer", "definition")):
         texts = _usual_and_large(kind)
-        usual, large = (_seconds(knowledge, text) for text in texts)
+        usual, large = (_seconds(facts, text) for text in texts)
         lines = [text.count("\n") for text in texts]
         rows.append(
             (

@@ -4,7 +4,7 @@ import argparse
 import re
 
 from stackgen.base.errors import Place, StackgenError
-from stackgen.review.read.builds import Choices
+from stackgen.review.read.buildfile import Choices
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from stackgen.base.errors import StackgenError
 from stackgen.cli.terminal import show, tell
-from stackgen.load.catalog import Catalog
 from stackgen.render.folder import Changes
 from stackgen.review.diff.comparison import Comparison
 from stackgen.review.diff.report import as_lines
 from stackgen.review.diff.sides import Document, Folder, Side
-from stackgen.review.read.builds import Choices
+from stackgen.review.read.buildfile import Choices
+from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.files import decode, read_bytes
-from stackgen.review.read.knowledge import Knowledge
 
 
 def show_stale(changes: Changes, recipe_dirs: Sequence[str]) -> None:
@@ -21,7 +20,7 @@ def show_stale(changes: Changes, recipe_dirs: Sequence[str]) -> None:
         state = "left over" if name in changes.remove else "differs" if os.path.lexists(path) else "missing"
         show(f"{state}: {path}", "red")
     try:
-        differences = _compare(changes, Knowledge(Catalog(recipe_dirs))).changes
+        differences = _compare(changes, ReadingFacts(recipe_dirs)).changes
     except StackgenError as error:
         tell(f"note: the meaning could not be compared: {error.message}")
         return
@@ -31,7 +30,7 @@ def show_stale(changes: Changes, recipe_dirs: Sequence[str]) -> None:
             show(text, style)
 
 
-def _compare(changes: Changes, knowledge: Knowledge) -> Comparison:
+def _compare(changes: Changes, facts: ReadingFacts) -> Comparison:
     old, new = Side("directory", {}), Side("directory", {})
     for entry in sorted({os.path.dirname(name) for name in changes.stale}):
         folder = os.path.join(changes.folder, entry)
@@ -45,6 +44,6 @@ def _compare(changes: Changes, knowledge: Knowledge) -> Comparison:
             after = None if name in changes.remove else changes.write.get(name, before)
             for side, content in ((old, before), (new, after)):
                 if content is not None:
-                    document = Document(path, decode(content, path), knowledge, Choices())
+                    document = Document(path, decode(content, path), facts, Choices())
                     side.folders.setdefault(entry, Folder()).documents[file] = document
     return Comparison(old, new)

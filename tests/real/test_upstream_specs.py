@@ -31,8 +31,8 @@ def test_upstream_specs_are_read_with_no_false_error(archives, name):
     package, path = OWN_SPEC[name]
     version, specs = specs_in(archives[name])
     given = {"version": version}
-    (build,) = read(specs[path], macros=given).builds
-    assert (build.package, build.version, build.complete) == (package, version, True)
+    (build,) = read(specs[path], macros=given).packages
+    assert (build.name, build.version, build.complete) == (package, version, True)
     # That of Open MPI 4.1 does have a macro in a comment.
     expected = ["macro-in-comment"] if name == "openmpi4" else []
     assert [rule for rule, _, _ in faults(specs[path], macros=given)] == expected

@@ -18,11 +18,11 @@ from stackgen.review.diff.report import as_lines, as_markdown
 from stackgen.review.diff.sides import Document, Folder, Side
 from stackgen.review.importing.importer import import_stack
 from stackgen.review.lint.checks import lint
-from stackgen.review.read.builds import Choices
+from stackgen.review.read.buildfile import Choices
 from stackgen.review.read.files import decode
 from stackgen.review.read.unknown import is_known
 from tests.review import test_rules
-from tests.review.support import case_files, knowledge
+from tests.review.support import case_files, facts
 
 SECONDS_FOR_A_HANG = 20
 _LONGER_PIECES = (
@@ -57,7 +57,7 @@ def mutate(chance, texts):
 
 def side(text):
     folder = Folder()
-    folder.documents["file"] = Document("file", decode(text.encode(), "file"), knowledge(), Choices())
+    folder.documents["file"] = Document("file", decode(text.encode(), "file"), facts(), Choices())
     return Side("file", {"": folder})
 
 
@@ -65,14 +65,14 @@ def exercise(text, other, also_import):
     """Bad input may be refused; anything else that is raised is a fault."""
     with suppress(StackgenError):
         mutated = side(text)
-        builds = mutated.folders[""].documents["file"].builds
-        for finding in lint(knowledge(), builds):
+        builds = mutated.folders[""].documents["file"].file
+        for finding in lint(facts(), builds):
             assert is_known(finding.message + finding.fix) and finding.fix
             assert 1 <= (finding.line or 1) <= len(builds.lines)
         comparison = Comparison(side(other), mutated)
         assert len(list(as_lines(comparison.changes))) >= len(comparison.changes)
         assert as_markdown(comparison.changes, comparison.remarks)
-        stack = import_stack(knowledge(), [builds]) if also_import else None
+        stack = import_stack(facts(), [builds]) if also_import else None
         try:
             assert stack is None or parse_stack(stack, "stack.yaml").target
         except StackgenError as error:

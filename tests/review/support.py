@@ -5,9 +5,9 @@ from pathlib import Path
 from textwrap import dedent
 
 from stackgen.review.lint.checks import lint
-from stackgen.review.read.builds import Choices
-from stackgen.review.read.files import read_text
-from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.buildfile import Choices
+from stackgen.review.read.facts import ReadingFacts
+from stackgen.review.read.files import read_build_text
 from stackgen.review.read.unknown import shown
 
 CASES = Path(__file__).parent / "cases"
@@ -16,8 +16,8 @@ UCX = "https://github.com/openucx/ucx/releases/download/v1.19.0/ucx-1.19.0.tar.g
 
 
 @cache
-def knowledge():
-    return Knowledge()
+def facts():
+    return ReadingFacts()
 
 
 def case_files():
@@ -43,15 +43,15 @@ def spec(build, head="", version="5.0.8"):
 
 
 def read(text, **choices):
-    return read_text(text, "file", knowledge(), Choices(**choices))
+    return read_build_text(text, "file", facts(), Choices(**choices))
 
 
 def flags(text, **choices):
     """Those of the last build, with the prefix left out."""
-    build = read(text, **choices).builds[-1]
+    build = read(text, **choices).packages[-1]
     return [shown(flag.text) for flag in build.flags if not flag.text.startswith("--prefix")]
 
 
 def faults(text, notes=False, **choices):
-    found = lint(knowledge(), read(text, **choices))
+    found = lint(facts(), read(text, **choices))
     return [(f.rule, f.line, f.severity) for f in found if notes or f.severity != "note"]

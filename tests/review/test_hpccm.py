@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from stackgen.review.lint.checks import lint
-from tests.review.support import knowledge, read
+from tests.review.support import facts, read
 
 pytestmark = pytest.mark.tools
 
@@ -26,11 +26,11 @@ def test_its_faults_are_found(tmp_path, kind):
     (tmp_path / "recipe.py").write_text(RECIPE)
     command = [Path(sys.executable).with_name("hpccm"), "--recipe", tmp_path / "recipe.py", "--format", kind]
     builds = read(subprocess.check_output([*command, "--singularity-version", "3.2"], text=True))
-    assert [(build.package, build.version) for build in builds.builds] == [
+    assert [(build.name, build.version) for build in builds.packages] == [
         ("ucx", "1.17.0"),
         ("openmpi", "5.0.5"),
     ]
-    found = [(f.rule, f.message.split()[0]) for f in lint(knowledge(), builds) if f.severity != "note"]
+    found = [(f.rule, f.message.split()[0]) for f in lint(facts(), builds) if f.severity != "note"]
     assert found == [
         ("unverified-download", "ucx-1.17.0.tar.gz"),
         ("native-cpu", "--enable-optimizations"),

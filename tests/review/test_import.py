@@ -24,8 +24,8 @@ def test_every_sample_imports_to_a_stack_with_its_versions(cli, imported, path):
     planned = {
         p["name"]: p["version"] for p in json.loads(cli("explain", "stack.yaml", "--json").out)["packages"]
     }
-    for build in read(path.read_text()).builds:
-        assert planned[build.package].startswith(build.version.removesuffix("x"))
+    for build in read(path.read_text()).packages:
+        assert planned[build.name].startswith(build.version.removesuffix("x"))
 
 
 def test_gpus_features_and_leftover_flags(imported):

@@ -28,7 +28,7 @@ def test_quoted_flags_come_back_whole_and_on_their_lines(seed):
         (definition(script), 5),
         (spec(script.replace("%", "%%")), 9),
     ):
-        assert list(read(text).builds[0].flags) == [(flag, first + n) for n, flag in enumerate(written)]
+        assert list(read(text).packages[0].flags) == [(flag, first + n) for n, flag in enumerate(written)]
 
 
 @pytest.mark.tools

@@ -46,7 +46,7 @@ IN_TREE = "cd openmpi-5.0.8\n"
     ],
 )
 def test_a_configure_call_is_tied_to_its_package_and_version(script, version):
-    assert [(b.package, b.version) for b in read(definition(script)).builds] == [("openmpi", version)]
+    assert [(b.name, b.version) for b in read(definition(script)).packages] == [("openmpi", version)]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_configure_call_is_tied_to_its_package_and_version(script, version):
     ],
 )
 def test_other_configure_calls_are_left_alone(script):
-    assert read(definition(script)).builds == []
+    assert read(definition(script)).packages == []
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_flags_are_what_a_shell_would_pass(script, expected):
     ],
 )
 def test_what_cannot_be_resolved_is_unknown(script):
-    (build,) = read(definition(IN_TREE + script)).builds
+    (build,) = read(definition(IN_TREE + script)).packages
     assert [flag.text for flag in build.flags] == ["--a"]
     assert build.unresolved and not build.complete
 
@@ -141,7 +141,7 @@ RUN ./configure $ONE \\ \t
 
     $THREE --x=$V$OS
 """
-    (build,) = read(text).builds
+    (build,) = read(text).packages
     assert (build.version, build.stage.base.text, build.stage.arch) == ("5.0.8", "ubuntu:22.04", "aarch64")
     expected = [("--with-sge", 8), ("--with-pic", 8), ("--with-lsf", 10), ("--x=5.0.8$OS", 18)]
     assert [(shown(text), line) for text, line in build.flags] == expected
@@ -163,7 +163,7 @@ RUN ./configure $ONE \\ \t
 )
 def test_newer_dockerfile_forms(body):
     result = read(dockerfile(body))
-    assert [(b.version, b.flags[0].text) for b in result.builds] == [("5.0.8", "--a")]
+    assert [(b.version, b.flags[0].text) for b in result.packages] == [("5.0.8", "--a")]
     assert result.cuts == result.gaps == []
 
 
@@ -225,11 +225,11 @@ def test_macros_expand_as_in_rpm(head, build, expected):
 )
 def test_an_undecided_macro_leaves_its_flags_unknown(head, build):
     assert flags(spec(build, head)) == ["--a"]
-    assert read(spec(build, head)).builds[0].unresolved
+    assert read(spec(build, head)).packages[0].unresolved
 
 
 def test_commands_under_one_undecided_condition_see_each_other():
-    (build,) = read(spec("%if %(true)\nF=--a\n%configure $F\n%endif")).builds
+    (build,) = read(spec("%if %(true)\nF=--a\n%configure $F\n%endif")).packages
     assert build.conditional and build.complete and build.flags[-1] == ("--a", 9)
 
 
@@ -264,12 +264,12 @@ def test_the_command_line_settles_a_spec():
     ],
 )
 def test_a_specs_package_and_version(text, expected):
-    assert [(build.package, build.version) for build in read(text).builds] == expected
+    assert [(build.name, build.version) for build in read(text).packages] == expected
 
 
 def test_a_definitions_environment_is_for_run_time_only():
     text = definition(IN_TREE + "./configure --a $F {{ OPEN }}\n%environment\nexport F=--b\n")
     result = read(text)
-    assert [flag.text for flag in result.builds[0].flags] == ["--a"]
+    assert [flag.text for flag in result.packages[0].flags] == ["--a"]
     assert result.stages[0].environment["F"][-1].text == "--b"
     assert flags(text, build_args={"OPEN": "--c"}) == ["--a", "--c"]

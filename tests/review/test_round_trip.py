@@ -11,8 +11,8 @@ from stackgen.resolve.entries import plan_stack
 from stackgen.resolve.planner import resolve
 from stackgen.review.importing.importer import import_stack
 from stackgen.review.lint.checks import lint
-from stackgen.review.read.files import read_text
-from tests.review.support import knowledge
+from stackgen.review.read.files import read_build_text
+from tests.review.support import facts
 
 AXES = "matrix: {gpu: [none, cuda, rocm, 'cuda,rocm'], arch: [x86_64, aarch64]}"
 SAMPLES = [
@@ -37,7 +37,7 @@ SAMPLES = [
 
 
 def whole_matrix():
-    catalog = knowledge().catalog
+    catalog = facts().catalog
     newest = {version.rpartition(".")[0]: version for version in reversed(catalog.recipe("openmpi").releases)}
     for target in [*(f"openmpi@{version}" for version in newest.values()), "ucx", "libfabric", "hwloc"]:
         for distro in catalog.distro_names:
@@ -51,17 +51,15 @@ def flags_of(plan):
 def check_plan(plan):
     expected = flags_of(plan)
     for kind in set(possible_formats(plan)) - {"sbom"}:
-        files = [read_text(text, name, knowledge()) for name, text in render_format(plan, kind).items()]
-        assert [finding for file in files for finding in lint(knowledge(), file)] == []
-        builds = [build for file in files for build in file.builds]
-        assert {b.package: (b.version, [flag.text for flag in b.flags]) for b in builds} == expected
-        assert {b.package: b.source.checksum for b in builds} == {
-            c.name: c.archive.sha256 for c in plan.built
-        }
+        files = [read_build_text(text, name, facts()) for name, text in render_format(plan, kind).items()]
+        assert [finding for file in files for finding in lint(facts(), file)] == []
+        builds = [build for file in files for build in file.packages]
+        assert {b.name: (b.version, [flag.text for flag in b.flags]) for b in builds} == expected
+        assert {b.name: b.source.checksum for b in builds} == {c.name: c.archive.sha256 for c in plan.built}
         for group in [files, *([file] for file in files if files[1:])]:
-            again = flags_of(resolve(parse_stack(import_stack(knowledge(), group), "x"), knowledge().catalog))
-            for build in (build for file in group for build in file.builds):
-                assert again[build.package] == expected[build.package], (plan.name, group[0].path)
+            again = flags_of(resolve(parse_stack(import_stack(facts(), group), "x"), facts().catalog))
+            for build in (build for file in group for build in file.packages):
+                assert again[build.name] == expected[build.name], (plan.name, group[0].path)
 
 
 def check_stack(text):

@@ -12,7 +12,7 @@ from stackgen.cli.terminal import show, show_json, tell
 from stackgen.review.diff.comparison import Comparison
 from stackgen.review.diff.report import NO_CHANGES, as_lines, as_markdown
 from stackgen.review.diff.sides import Side, open_side
-from stackgen.review.read.builds import Choices
+from stackgen.review.read.buildfile import Choices
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

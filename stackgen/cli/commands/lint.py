@@ -11,8 +11,8 @@ from stackgen.cli.terminal import show, tell
 from stackgen.review.lint.checks import lint
 from stackgen.review.lint.formats import github_annotation, rules_page, sarif
 from stackgen.review.lint.rules import RULES
-from stackgen.review.read.files import files_in, read_file
-from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.facts import ReadingFacts
+from stackgen.review.read.files import files_in, read_build_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,13 +39,13 @@ def run(args: argparse.Namespace) -> int:
     for rule in ignored:
         if rule not in RULES:
             raise StackgenError(f'there is no rule "{rule}"', Place("--ignore"), suggest(rule, RULES))
-    knowledge, choices = Knowledge(), choices_from(args)
+    facts, choices = ReadingFacts(), choices_from(args)
     findings: list[Finding] = []
     unread: list[StackgenError] = []
     paths = list(dict.fromkeys(path for given in args.files for path in files_in(given) or [given]))
     for path in paths:
         try:
-            findings += lint(knowledge, read_file(path, knowledge, choices), ignored)
+            findings += lint(facts, read_build_file(path, facts, choices), ignored)
         except StackgenError as error:
             unread.append(error)
             tell(str(error), "red")

@@ -14,7 +14,7 @@ from stackgen.review.diff.residue import differing_lines, unmodelled_lines
 from stackgen.review.diff.sides import Document, Folder, Side
 from stackgen.review.diff.view import View
 from stackgen.review.lint.checks import presentable
-from stackgen.review.read.builds import Builds
+from stackgen.review.read.buildfile import BuildFile
 from stackgen.review.read.unknown import shown
 
 Pair = tuple[list[Document], list[Document]]
@@ -66,18 +66,17 @@ class Comparison:
             same = [document.text for document in before] == [document.text for document in after]
             if same and not patched and "file" not in (self.old.kind, self.new.kind):
                 continue
-            knowledge = (after or before)[0].knowledge
+            facts = (after or before)[0].facts
             views = [
-                View(side[0].knowledge if side else knowledge, [d.builds for d in side])
-                for side in (before, after)
+                View(side[0].facts if side else facts, [d.file for d in side]) for side in (before, after)
             ]
             edits = [
                 Change(
-                    build.package, "patch", name, old.patches[name], new.patches[name], "its content changed"
+                    package.name, "patch", name, old.patches[name], new.patches[name], "its content changed"
                 )
-                for build in views[1].builds.values()
+                for package in views[1].packages.values()
                 for name in patched
-                if name in build.source.patches
+                if name in package.source.patches
             ]
             for change in self._compare_views(views[0], views[1], edits, unmodelled):
                 yield change
@@ -119,7 +118,7 @@ class Comparison:
         yield from changes
         yield from rebuilds(old, new, changes)
         yield from compare_findings(old, new)
-        if not old.builds and not new.builds:
+        if not old.packages and not new.packages:
             self.remarks.append("no MPI package found on either side, so no version or flag was compared")
         for before, after in _paired_files(old, new):
             if before.format != after.format:
@@ -127,8 +126,8 @@ class Comparison:
                     "the formats differ, so what is not a package, flag or source was not compared"
                 )
                 continue
-            own = list(_content_changes(View(old.knowledge, [before]), View(new.knowledge, [after])))
-            own += [edit for edit in edits if any(build.package == edit.package for build in after.builds)]
+            own = list(_content_changes(View(old.facts, [before]), View(new.facts, [after])))
+            own += [edit for edit in edits if any(package.name == edit.package for package in after.packages)]
             gone, added = unmodelled_lines(before, after)
             if not (own or gone or added) and _release(before) == _release(after):
                 gone, added = differing_lines(before, after)
@@ -160,17 +159,17 @@ def _counterpart(single: Document, groups: dict[str, list[Document]]) -> list[Do
     """The other side's files in the same format if it has any; for a spec, that of the same package."""
     alike = [group for group in groups.values() if group[0].format == single.format]
     group = (alike or list(groups.values())[::-1])[0]
-    packages = {build.package for build in single.builds.builds}
-    same = [document for document in group if packages & {build.package for build in document.builds.builds}]
+    packages = {package.name for package in single.file.packages}
+    same = [document for document in group if packages & {package.name for package in document.file.packages}]
     return same if single.format == "rpm" and same else group
 
 
-def _paired_files(old: View, new: View) -> list[tuple[Builds, Builds]]:
+def _paired_files(old: View, new: View) -> list[tuple[BuildFile, BuildFile]]:
     if len(old.files) == len(new.files) == 1 or old.is_rpm != new.is_rpm:
         return list(zip(old.files[:1], new.files[:1], strict=False))
 
-    def identity(file: Builds) -> str:
-        return " ".join(build.package for build in file.builds) or posixpath.basename(file.path)
+    def identity(file: BuildFile) -> str:
+        return " ".join(package.name for package in file.packages) or posixpath.basename(file.path)
 
     earlier = {identity(file): file for file in old.files}
     by_name = {posixpath.basename(file.path): file for file in old.files}
@@ -181,28 +180,28 @@ def _paired_files(old: View, new: View) -> list[tuple[Builds, Builds]]:
     return [(before, after) for before, after in found if before]
 
 
-def _lines(file: Builds, lines: list[int]) -> str:
+def _lines(file: BuildFile, lines: list[int]) -> str:
     more = f" and {len(lines) - _LINES_NAMED} more" if lines[_LINES_NAMED:] else ""
     return f"{file.path}:{','.join(map(str, lines[:_LINES_NAMED]))}{more}"
 
 
-def _release(file: Builds) -> tuple[str, ...]:
+def _release(file: BuildFile) -> tuple[str, ...]:
     tags = file.rpm.tags if file.rpm else {}
     return tuple(tags[tag].text if tag in tags else "" for tag in ("name", "epoch", "version", "release"))
 
 
-def _compare_releases(old: Builds, new: Builds, changed: bool) -> Iterator[Change]:
+def _compare_releases(old: BuildFile, new: BuildFile, changed: bool) -> Iterator[Change]:
     if not new.rpm:
         return
-    package = next((build.package for build in new.builds), None)
+    package_name = next((package.name for package in new.packages), None)
     before, after = _release(old), _release(new)
     was, now = (f"{epoch}:{version}-{release}".lstrip(":") for _, epoch, version, release in (before, after))
     line = new.rpm.tags["release"].line if "release" in new.rpm.tags else None
     if changed and before == after and "autorelease" not in shown(now):
         note = "the spec changed but its version and release did not, so dnf sees no upgrade; raise Release"
-        yield Change(package, "release", after[0], was, now, note, new.path, line)
-    elif was != now and (before[2] == after[2] or all(b.version != after[2] for b in new.builds)):
-        yield Change(package, "version", f"RPM {after[0]}", was, now)
+        yield Change(package_name, "release", after[0], was, now, note, new.path, line)
+    elif was != now and (before[2] == after[2] or all(b.version != after[2] for b in new.packages)):
+        yield Change(package_name, "version", f"RPM {after[0]}", was, now)
 
 
 def _presentable(change: Change) -> Change:

@@ -15,16 +15,16 @@ def _faults(view: View) -> dict[_Key, tuple[str, Fault]]:
     return {
         (fault.rule, fault.package, fault.subject): (file.path, fault)
         for file in view.files
-        for fault in find_faults(view.knowledge, file)
+        for fault in find_faults(view.facts, file)
     }
 
 
 def _flags(view: View) -> dict[tuple[str | None, str], tuple[str, int, str | None]]:
     return {
-        (build.package, presentable(flag.text)): (file.path, flag.line, build.version)
+        (package.name, presentable(flag.text)): (file.path, flag.line, package.version)
         for file in view.files
-        for build in file.builds
-        for flag in build.flags
+        for package in file.packages
+        for flag in package.flags
     }
 
 

@@ -7,8 +7,8 @@ import subprocess
 from stackgen.base.errors import Place, StackgenError
 from stackgen.review.diff.sides import is_stack
 from stackgen.review.read.files import decode, is_build_file, read_bytes
-from stackgen.review.read.knowledge import ARCHIVE
 from stackgen.review.read.limits import MAX_BYTES
+from stackgen.review.read.names import ARCHIVE
 
 
 class Revision:

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from stackgen.review.read.builds import Builds, Located
+from stackgen.review.read.buildfile import BuildFile, Located
 
 _SEPARATORS = re.compile(r"""[\s;=,\\"'{}]+|&&""")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
-def unmodelled_lines(old: Builds, new: Builds) -> tuple[list[int], list[int]]:
+def unmodelled_lines(old: BuildFile, new: BuildFile) -> tuple[list[int], list[int]]:
     """The lines of each file whose commands or text the other lacks, versions and order aside."""
     before, after = _residue(old), _residue(new)
     return _only_in(before, after), _only_in(after, before)
 
 
-def differing_lines(old: Builds, new: Builds) -> tuple[list[int], list[int]]:
+def differing_lines(old: BuildFile, new: BuildFile) -> tuple[list[int], list[int]]:
     """The lines with a word that the other file has nowhere. This also sees branches that are not taken."""
     before, after = _words(old), _words(new)
     return _only_in(before, after), _only_in(after, before)
@@ -25,13 +25,15 @@ def _only_in(these: dict[str, int], those: dict[str, int]) -> list[int]:
     return sorted({line for text, line in these.items() if text not in those})
 
 
-def _residue(file: Builds) -> dict[str, int]:
-    versions = sorted({build.version for build in file.builds if build.version}, key=len, reverse=True)
+def _residue(file: BuildFile) -> dict[str, int]:
+    versions = sorted(
+        {package.version for package in file.packages if package.version}, key=len, reverse=True
+    )
     version = re.compile("|".join(map(re.escape, versions[:50])) or "$^")
     return {" ".join(version.sub("VERSION", text).split()): line for text, line in _unmodelled(file)}
 
 
-def _unmodelled(file: Builds) -> Iterator[Located]:
+def _unmodelled(file: BuildFile) -> Iterator[Located]:
     yield from file.other
     for stage in file.stages:
         for command in stage.commands:
@@ -47,7 +49,7 @@ def _unmodelled(file: Builds) -> Iterator[Located]:
                 yield Located(f"{name}={history[-1].text}", history[-1].line)
 
 
-def _words(file: Builds) -> dict[str, int]:
+def _words(file: BuildFile) -> dict[str, int]:
     words: dict[str, int] = {}
     for number, line in enumerate(file.lines, 1):
         if line.startswith("%changelog"):

@@ -10,10 +10,17 @@ from functools import cached_property, partial
 from msgspec.structs import replace
 
 from stackgen.base.errors import Place, StackgenError
-from stackgen.load.catalog import Catalog
-from stackgen.review.read.builds import Builds, Choices
-from stackgen.review.read.files import decode, files_in, format_of, read_bytes, read_neighbour, read_text
-from stackgen.review.read.knowledge import ARCHIVE, Knowledge
+from stackgen.review.read.buildfile import BuildFile, Choices
+from stackgen.review.read.facts import ReadingFacts
+from stackgen.review.read.files import (
+    decode,
+    files_in,
+    format_of,
+    read_build_text,
+    read_bytes,
+    read_neighbour,
+)
+from stackgen.review.read.names import ARCHIVE
 
 _STACK_KEY = re.compile(r"^[\"']?target[\"']?\s*:", re.MULTILINE)
 
@@ -21,16 +28,16 @@ _STACK_KEY = re.compile(r"^[\"']?target[\"']?\s*:", re.MULTILINE)
 class Document:
     """Read only when needed, as most files of a large matrix are the same on both sides."""
 
-    def __init__(self, path: str, text: str, knowledge: Knowledge, choices: Choices) -> None:
+    def __init__(self, path: str, text: str, facts: ReadingFacts, choices: Choices) -> None:
         self.path = path
         self.text = text
-        self.knowledge = knowledge
+        self.facts = facts
         self.choices = choices
         self.format = format_of(text)
 
     @cached_property
-    def builds(self) -> Builds:
-        return read_text(self.text, self.path, self.knowledge, self.choices)
+    def file(self) -> BuildFile:
+        return read_build_text(self.text, self.path, self.facts, self.choices)
 
 
 class Folder:
@@ -65,27 +72,27 @@ def open_side(path: str, choices: Choices, label: Callable[[str], str] = str) ->
     if is_stack(path, text):
         return _open_stack(path, text, label(path))
     folder = Folder()
-    folder.documents[os.path.basename(path)] = _document(path, text, Knowledge(), choices, label)
+    folder.documents[os.path.basename(path)] = _document(path, text, ReadingFacts(), choices, label)
     return Side("file", {"": folder})
 
 
 def _document(
-    path: str, text: str, knowledge: Knowledge, choices: Choices, label: Callable[[str], str]
+    path: str, text: str, facts: ReadingFacts, choices: Choices, label: Callable[[str], str]
 ) -> Document:
     neighbour = partial(read_neighbour, os.path.dirname(path))
-    return Document(label(path), text, knowledge, replace(choices, neighbour=neighbour))
+    return Document(label(path), text, facts, replace(choices, neighbour=neighbour))
 
 
 def _open_directory(top: str, choices: Choices, label: Callable[[str], str]) -> Side:
     folders: dict[str, Folder] = {}
-    usual = Knowledge()
+    usual = ReadingFacts()
     for path in files_in(top):
         here, text = os.path.dirname(path), decode(read_bytes(path), path)
         name = os.path.relpath(here, top)
         folder = folders.setdefault("" if name == "." else name, Folder())
         site = os.path.join(here, "site", "recipes")
-        knowledge = Knowledge(Catalog([site])) if os.path.isdir(site) else usual
-        folder.documents[os.path.basename(path)] = _document(path, text, knowledge, choices, label)
+        facts = ReadingFacts([site]) if os.path.isdir(site) else usual
+        folder.documents[os.path.basename(path)] = _document(path, text, facts, choices, label)
         sources = os.path.join(here, "sources")
         for patch in os.listdir(sources) if os.path.isdir(sources) and not folder.patches else ():
             if not ARCHIVE.search(patch) and os.path.isfile(os.path.join(sources, patch)):
@@ -103,7 +110,7 @@ def _open_stack(path: str, text: str, label: str) -> Side:
     from stackgen.resolve.entries import plan_stack
 
     stack = parse_stack(text, path)
-    knowledge = Knowledge(Catalog(stack.recipes))
+    facts = ReadingFacts(stack.recipes)
     folders = {}
     for name, plan in plan_stack(stack).entries:
         folder = folders[name] = Folder()
@@ -119,7 +126,7 @@ def _open_stack(path: str, text: str, label: str) -> Side:
         for kind in possible_formats(plan):
             for file, rendered in render_format(plan, kind).items() if kind != "sbom" else ():
                 shown_as = f"{label} ({posixpath.join(name, file)})"
-                folder.documents[file] = Document(shown_as, rendered, knowledge, Choices(arch=plan.arch))
+                folder.documents[file] = Document(shown_as, rendered, facts, Choices(arch=plan.arch))
         folder.patches = {patch.name: _digest(patch.path) for built in plan.built for patch in built.patches}
     return Side("stack", folders)
 

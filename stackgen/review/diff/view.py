@@ -3,14 +3,14 @@
 from collections import Counter
 from functools import cached_property
 
-from stackgen.review.read.builds import Build, Builds, Subpackage
-from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.buildfile import BuildFile, WrittenPackage, WrittenSubpackage
+from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.meaning import base_image, sdk_versions
 
 
 class View:
-    def __init__(self, knowledge: Knowledge, files: list[Builds]) -> None:
-        self.knowledge = knowledge
+    def __init__(self, facts: ReadingFacts, files: list[BuildFile]) -> None:
+        self.facts = facts
         self.files = files
 
     @property
@@ -18,17 +18,17 @@ class View:
         return any(file.rpm for file in self.files)
 
     @cached_property
-    def builds(self) -> dict[tuple[str, int], Build]:
+    def packages(self) -> dict[tuple[str, int], WrittenPackage]:
         """By package, and a count for a package that is built more than once."""
         seen: Counter[str] = Counter()
-        builds = {}
-        for build in (build for file in self.files for build in file.builds):
-            builds[build.package, seen[build.package]] = build
-            seen[build.package] += 1
-        return builds
+        packages = {}
+        for package in (package for file in self.files for package in file.packages):
+            packages[package.name, seen[package.name]] = package
+            seen[package.name] += 1
+        return packages
 
     @cached_property
-    def subpackages(self) -> dict[str, Subpackage]:
+    def subpackages(self) -> dict[str, WrittenSubpackage]:
         return {name: sub for file in self.files if file.rpm for name, sub in file.rpm.subpackages.items()}
 
     @cached_property
@@ -43,7 +43,7 @@ class View:
         versions: dict[str, str] = {}
         for file in self.files:
             for stage in file.stages:
-                versions = sdk_versions(self.knowledge, stage, ()) | versions
+                versions = sdk_versions(self.facts, stage, ()) | versions
             if file.stages:
-                versions |= sdk_versions(self.knowledge, file.stages[-1], file.builds)
+                versions |= sdk_versions(self.facts, file.stages[-1], file.packages)
         return versions

@@ -16,7 +16,7 @@ from stackgen.review.read.unknown import is_known
 _LISTS = ("gpu", "with", "without", "flags")
 
 
-class Choice(NamedTuple):
+class StackChoice(NamedTuple):
     """`settings` go into the table at `path`. `what` and `line` say where in the file they come from."""
 
     path: tuple[str, ...]
@@ -36,7 +36,7 @@ class Draft:
     def leave_out(self, line: int | None, text: str) -> None:
         self.left_out.append((line, text))
 
-    def take(self, choices: Sequence[Choice]) -> None:
+    def take(self, choices: Sequence[StackChoice]) -> None:
         """All at once if they go together. Otherwise one by one, twice, as one may rest on a later one."""
         waiting = [choice for choice in choices if self._try([choice])] if self._try(choices) else []
         for choice in waiting:
@@ -44,7 +44,7 @@ class Draft:
                 self.leave_out(choice.line, f"{choice.what}: {refusal}")
                 self.refused.add((choice.line, choice.what))
 
-    def _try(self, choices: Sequence[Choice]) -> str | None:
+    def _try(self, choices: Sequence[StackChoice]) -> str | None:
         """Takes the choices, or returns why not."""
         document = copy.deepcopy(self._document)
         for choice in choices:

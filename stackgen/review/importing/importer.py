@@ -1,4 +1,4 @@
-"""Turns Builds into a stack file, with a comment for whatever has no place in one."""
+"""Turns BuildFile into a stack file, with a comment for whatever has no place in one."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,12 +7,11 @@ from stackgen.base.errors import Place, StackgenError
 from stackgen.base.text import printable
 from stackgen.base.urls import without_credentials
 from stackgen.load.stackfile import dump_stack
-from stackgen.model.recipe import GPUS
-from stackgen.review.importing.components import component_choices, pointers
-from stackgen.review.importing.draft import Choice, Draft
+from stackgen.review.importing.draft import Draft, StackChoice
+from stackgen.review.importing.origins import origin_choices, pointers
 from stackgen.review.lint.checks import presentable
-from stackgen.review.read.builds import Build, Builds
-from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.buildfile import BuildFile, WrittenPackage
+from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.meaning import (
     base_image,
     effective_flags,
@@ -28,64 +27,66 @@ _TOOLCHAIN = ("CC", "CXX", "FC", "CFLAGS", "CXXFLAGS", "FCFLAGS")
 _MOST_FLAGS = 150
 
 
-def import_stack(knowledge: Knowledge, files: Sequence[Builds]) -> str:
+def import_stack(facts: ReadingFacts, files: Sequence[BuildFile]) -> str:
     """`files` is one file, or the specs of one stack."""
-    everything = [build for file in files for build in file.builds]
-    buildable = [
-        b for b in everything if knowledge.has_recipe(b.package) and knowledge.catalog.recipe(b.package).url
-    ]
-    built = {build.package: build for build in sorted(buildable, key=lambda build: not build.conditional)}
+    everything = [package for file in files for package in file.packages]
+    buildable = [b for b in everything if facts.has_recipe(b.name) and facts.catalog.recipe(b.name).url]
+    built = {
+        package.name: package for package in sorted(buildable, key=lambda package: not package.conditional)
+    }
     if not built:
         hint = "`stackgen list` shows what stackgen builds; `stackgen lint` shows what it could not read."
         raise StackgenError(
             "no MPI package that stackgen can build was found here", Place(files[0].path), hint
         )
-    target = next((b for b in built.values() if knowledge.of(b.package).mpi), list(built.values())[-1])
-    draft = Draft(knowledge.catalog, target.package)
+    target = next((b for b in built.values() if facts.is_mpi(b.name)), list(built.values())[-1])
+    draft = Draft(facts.catalog, target.name)
     draft.take(
         [
             # First, so that a version that cannot have the GPU is what gets left out.
-            *_gpu_choices(knowledge, built),
-            *_version_choices(knowledge, draft, built),
-            *_stack_choices(knowledge, draft, files, target),
-            *component_choices(knowledge, built, target),
-            *(choice for build in built.values() for choice in _feature_choices(knowledge, built, build)),
+            *_gpu_choices(facts, built),
+            *_version_choices(facts, draft, built),
+            *_stack_choices(facts, draft, files, target),
+            *origin_choices(facts, built, target),
+            *(choice for package in built.values() for choice in _feature_choices(facts, built, package)),
         ]
     )
-    planned = {component.name for component in draft.plan.built}
-    kept = [build for build in built.values() if build.package in planned]
-    draft.take([choice for build in kept for choice in _flag_choices(knowledge, draft, build)])
-    for build in everything:
-        if build not in kept:
+    planned = {planned_package.name for planned_package in draft.plan.built}
+    kept = [package for package in built.values() if package.name in planned]
+    draft.take([choice for package in kept for choice in _flag_choices(facts, draft, package)])
+    for package in everything:
+        if package not in kept:
             why = (
                 "another build of it was taken"
-                if build.package in planned
+                if package.name in planned
                 else "this stack cannot build or use it"
             )
-            draft.leave_out(build.line, f"{knowledge.title(build.package)} {build.version or ''}: {why}")
+            draft.leave_out(package.line, f"{facts.title(package.name)} {package.version or ''}: {why}")
     _note_the_rest(draft, files, kept)
     return _header(files, draft) + dump_stack(draft.stack)
 
 
-def _gpu_choices(knowledge: Knowledge, built: Mapping[str, Build]) -> Iterator[Choice]:
-    for gpu in GPUS:
-        for build in built.values():
-            on, flag = feature_flags(knowledge, build).get(gpu, (False, None))
+def _gpu_choices(facts: ReadingFacts, built: Mapping[str, WrittenPackage]) -> Iterator[StackChoice]:
+    for gpu in facts.catalog.gpus:
+        for package in built.values():
+            on, flag = feature_flags(facts, package).get(gpu, (False, None))
             if on and flag:
-                yield Choice((), {"gpu": gpu}, flag.text, flag.line)
+                yield StackChoice((), {"gpu": gpu}, flag.text, flag.line)
                 break
 
 
-def _version_choices(knowledge: Knowledge, draft: Draft, built: Mapping[str, Build]) -> Iterator[Choice]:
-    for name, build in built.items():
-        recipe, source = knowledge.catalog.recipe(name), build.source
+def _version_choices(
+    facts: ReadingFacts, draft: Draft, built: Mapping[str, WrittenPackage]
+) -> Iterator[StackChoice]:
+    for name, package in built.items():
+        recipe, source = facts.catalog.recipe(name), package.source
         settings: dict[str, object] = {"from": "source"} if recipe.origin != "source" else {}
-        if not build.version:
-            draft.leave_out(build.line, f"the version of {recipe.title} is unknown, so the default is used")
-            yield Choice(("packages", name), settings, f"building {recipe.title}", build.line)
+        if not package.version:
+            draft.leave_out(package.line, f"the version of {recipe.title} is unknown, so the default is used")
+            yield StackChoice(("packages", name), settings, f"building {recipe.title}", package.line)
             continue
-        settings["version"] = build.version.removesuffix(".x")
-        release = recipe.releases.get(build.version)
+        settings["version"] = package.version.removesuffix(".x")
+        release = recipe.releases.get(package.version)
         own = (
             source.checksum and len(source.checksum) == 64 and source.checksum != (release and release.sha256)
         )
@@ -94,97 +95,99 @@ def _version_choices(knowledge: Knowledge, draft: Draft, built: Mapping[str, Bui
         elif own or source.kind == "git":
             taken = f"{source.address} {source.revision or ''}".strip()
             draft.leave_out(source.line, f"the source {taken}: the release's own archive is used")
-        yield Choice(("packages", name), settings, f"{recipe.title} {build.version}", build.line)
+        yield StackChoice(("packages", name), settings, f"{recipe.title} {package.version}", package.line)
 
 
 def _stack_choices(
-    knowledge: Knowledge, draft: Draft, files: Sequence[Builds], target: Build
-) -> Iterator[Choice]:
+    facts: ReadingFacts, draft: Draft, files: Sequence[BuildFile], target: WrittenPackage
+) -> Iterator[StackChoice]:
     stage = target.stage
     base, line = base_image(stage), stage.base and stage.base.line
-    if distro := knowledge.distro_of(base):
-        yield Choice((), {"distro": distro}, f"the distro of {base}", line)
-        usual = knowledge.catalog.distro(distro).base
+    if distro := facts.distro_of(base):
+        yield StackChoice((), {"distro": distro}, f"the distro of {base}", line)
+        usual = facts.catalog.distro(distro).base
         if not f"/{usual}".endswith(f"/{base}"):
-            yield Choice(("image",), {"base": base}, f"the base image {base}", line)
+            yield StackChoice(("image",), {"base": base}, f"the base image {base}", line)
     elif base:
         draft.leave_out(line, f"the base image {base}: its distro is not one that `stackgen list` shows")
-    yield Choice((), {"arch": stage.arch}, f"the architecture {stage.arch}")
+    yield StackChoice((), {"arch": stage.arch}, f"the architecture {stage.arch}")
     if target.setting("--prefix"):
-        yield Choice((), {"prefix": target.prefix}, f"--prefix={target.prefix}", target.line)
+        yield StackChoice((), {"prefix": target.prefix}, f"--prefix={target.prefix}", target.line)
     for variable in _TOOLCHAIN:
         if value := target.environment.get(variable, "").strip():
-            yield Choice(("toolchain",), {variable.lower(): value}, f"{variable}={value}", target.line)
-    tags = next((file.rpm.tags for file in files if file.rpm and target in file.builds), {})
-    if "name" in tags and tags["name"].text.endswith(f"-{target.package}"):
-        yield Choice((), {"name": tags["name"].text.rpartition("-")[0]}, "Name", tags["name"].line)
+            yield StackChoice(("toolchain",), {variable.lower(): value}, f"{variable}={value}", target.line)
+    tags = next((file.rpm.tags for file in files if file.rpm and target in file.packages), {})
+    if "name" in tags and tags["name"].text.endswith(f"-{target.name}"):
+        yield StackChoice((), {"name": tags["name"].text.rpartition("-")[0]}, "Name", tags["name"].line)
     if "release" in tags:
-        yield Choice((), {"release": tags["release"].text}, "Release", tags["release"].line)
+        yield StackChoice((), {"release": tags["release"].text}, "Release", tags["release"].line)
 
 
-def _feature_choices(knowledge: Knowledge, built: Mapping[str, Build], build: Build) -> Iterator[Choice]:
-    path, said = ("packages", build.package), feature_flags(knowledge, build)
+def _feature_choices(
+    facts: ReadingFacts, built: Mapping[str, WrittenPackage], package: WrittenPackage
+) -> Iterator[StackChoice]:
+    path, said = ("packages", package.name), feature_flags(facts, package)
     on_anywhere = {
-        name for other in built.values() for name, (on, _) in feature_flags(knowledge, other).items() if on
+        name for other in built.values() for name, (on, _) in feature_flags(facts, other).items() if on
     }
-    for name, feature in knowledge.catalog.recipe(build.package).features.items():
-        needed = [need.name for need in feature.needs if need.name not in GPUS]
+    for name, feature in facts.catalog.recipe(package.name).features.items():
+        needed = [need.name for need in feature.needs if need.name not in facts.catalog.gpus]
         if name in said:
             on, (what, line) = said[name]
         elif feature.adds and all(added in built for added in feature.adds):
-            on, what, line = True, name, build.line
-        elif gpu_state(knowledge, build, name) is False or (needed and not set(needed) <= set(built)):
-            on, what, line = False, f"no {name}", build.line
+            on, what, line = True, name, package.line
+        elif gpu_state(facts, package, name) is False or (needed and not set(needed) <= set(built)):
+            on, what, line = False, f"no {name}", package.line
         else:
             continue
         # Only what the stack would not do by itself is written.
-        if on and not feature.default and name not in GPUS:
-            yield Choice(path, {"with": name}, what, line)
+        if on and not feature.default and name not in facts.catalog.gpus:
+            yield StackChoice(path, {"with": name}, what, line)
         elif not on and (feature.default or name in on_anywhere):
-            yield Choice(path, {"without": name}, what, line)
+            yield StackChoice(path, {"without": name}, what, line)
 
 
-def _flag_choices(knowledge: Knowledge, draft: Draft, build: Build) -> Iterator[Choice]:
-    component = draft.plan.package(build.package)
-    planned = {flag_meaning(flag.flag)[0]: flag for flag in component.flags}
-    places = pointers(component.recipe)
-    for index, (text, line) in enumerate(effective_flags(build).values()):
-        verdict = judge(knowledge, build, text) if text.startswith("-") else None
+def _flag_choices(facts: ReadingFacts, draft: Draft, package: WrittenPackage) -> Iterator[StackChoice]:
+    planned_package = draft.plan.package(package.name)
+    planned = {flag_meaning(flag.flag)[0]: flag for flag in planned_package.flags}
+    places = pointers(planned_package.recipe)
+    for index, (text, line) in enumerate(effective_flags(package).values()):
+        verdict = judge(facts, package, text) if text.startswith("-") else None
         flag = verdict.replacement or text if verdict and verdict.kind == "renamed" else text
         option, on, value = flag_meaning(flag)
         ours = planned.get(option)
         if (ours and flag_meaning(ours.flag) == (option, on, value)) or (line, text) in draft.refused:
             continue
-        if not is_known(text) or (text, line) in build.unresolved:
+        if not is_known(text) or (text, line) in package.unresolved:
             draft.leave_out(line, f"{text}: what it gives is unknown")
         elif verdict and verdict.kind in ("dropped", "fatal", "later"):
             draft.leave_out(line, f"{text}: {verdict.why}")
         elif ours and (ours.layout or (option in places and on == flag_meaning(ours.flag)[1])):
             if value:
-                draft.leave_out(line, f"{text} of {build.package}: the stack passes {ours.flag}")
+                draft.leave_out(line, f"{text} of {package.name}: the stack passes {ours.flag}")
         elif index >= _MOST_FLAGS:
             draft.leave_out(line, f"{text}: there are more than {_MOST_FLAGS} flags")
         else:
-            yield Choice(("packages", build.package), {"flags": flag}, text, line)
+            yield StackChoice(("packages", package.name), {"flags": flag}, text, line)
 
 
-def _note_the_rest(draft: Draft, files: Sequence[Builds], kept: list[Build]) -> None:
+def _note_the_rest(draft: Draft, files: Sequence[BuildFile], kept: list[WrittenPackage]) -> None:
     plan = draft.plan
-    for build in kept:
-        for patch in build.source.patches:
+    for package in kept:
+        for patch in package.source.patches:
             draft.leave_out(
-                build.source.line, f"the patch {patch}: list its file under `patches` of {build.package}"
+                package.source.line, f"the patch {patch}: list its file under `patches` of {package.name}"
             )
-        if build.source.edited:
-            draft.leave_out(build.line, f"edits to the source of {build.package}: make them a patch")
-        ours = set(plan.package(build.package).ldflags)
+        if package.source.edited:
+            draft.leave_out(package.line, f"edits to the source of {package.name}: make them a patch")
+        ours = set(plan.package(package.name).ldflags)
         for variable in ("LDFLAGS", "CPPFLAGS", "LIBS"):
-            if theirs := [word for word in build.environment.get(variable, "").split() if word not in ours]:
-                draft.leave_out(build.line, f"{variable} of {build.package}: {' '.join(theirs)}")
+            if theirs := [word for word in package.environment.get(variable, "").split() if word not in ours]:
+                draft.leave_out(package.line, f"{variable} of {package.name}: {' '.join(theirs)}")
     lists = [plan.fetch_packages, plan.toolchain_packages, plan.image_packages]
-    lists += [component.build_packages for component in plan.packages]
+    lists += [planned_package.build_packages for planned_package in plan.packages]
     installed = {package_name(name) for names in lists for name in names}
-    named = {package_name(name) for file in files for stage in file.stages for name in stage.packages}
+    named = {package_name(name) for file in files for stage in file.stages for name in stage.system_packages}
     if others := sorted(name for name in named - installed if not name.startswith(f"{plan.name}-")):
         draft.leave_out(None, f"system packages, which `image.packages` can hold: {' '.join(others)}")
     for file in files:
@@ -198,7 +201,7 @@ def _note_the_rest(draft: Draft, files: Sequence[Builds], kept: list[Build]) -> 
     draft.leave_out(None, "any other command or setting; `image.steps` can hold commands")
 
 
-def _header(files: Sequence[Builds], draft: Draft) -> str:
+def _header(files: Sequence[BuildFile], draft: Draft) -> str:
     lines = [
         f"Imported from {', '.join(file.path for file in files)}.",
         "The recipes add flags of their own; `stackgen diff` against the original shows them.",

@@ -1,4 +1,4 @@
-"""Finds faults in Builds."""
+"""Finds faults in BuildFile."""
 
 from collections.abc import Collection, Iterator
 
@@ -7,8 +7,8 @@ from stackgen.base.urls import without_credentials
 from stackgen.review.lint import commands, flags, image, pairs
 from stackgen.review.lint.rules import RULES, Fault
 from stackgen.review.lint.suppression import Suppressions
-from stackgen.review.read.builds import Builds
-from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.buildfile import BuildFile
+from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.meaning import companions
 from stackgen.review.read.unknown import shown
 
@@ -25,13 +25,11 @@ _MILDER: dict[Severity, Severity] = {"error": "warning", "warning": "note", "not
 _LONGEST_TEXT = 1000
 
 
-def find_faults(knowledge: Knowledge, builds: Builds) -> list[Fault]:
+def find_faults(facts: ReadingFacts, file: BuildFile) -> list[Fault]:
     """In order of line, with severity and fix filled in and nothing that a comment suppresses."""
-    suppressions = Suppressions(builds.lines)
-    faults = [fault for check in _FILE_CHECKS for fault in check(knowledge, builds)] + suppressions.faults
-    faults += [
-        fault for index in range(len(builds.builds)) for fault in _check_build(knowledge, builds, index)
-    ]
+    suppressions = Suppressions(file.lines)
+    faults = [fault for check in _FILE_CHECKS for fault in check(facts, file)] + suppressions.faults
+    faults += [fault for index in range(len(file.packages)) for fault in _check_build(facts, file, index)]
     finished = (
         fault._replace(
             severity=fault.severity or RULES[fault.rule].severity,
@@ -45,14 +43,14 @@ def find_faults(knowledge: Knowledge, builds: Builds) -> list[Fault]:
     return sorted(dict.fromkeys(finished), key=lambda fault: fault.line or 0)
 
 
-def _check_build(knowledge: Knowledge, builds: Builds, index: int) -> Iterator[Fault]:
-    build = builds.builds[index]
-    yield from flags.check_resolved(knowledge, build)
-    others = companions(builds, index)
-    faults = [fault for check in _BUILD_CHECKS for fault in check(knowledge, build)]
-    faults += [fault for check in _PAIR_CHECKS for fault in check(knowledge, build, others)]
+def _check_build(facts: ReadingFacts, file: BuildFile, index: int) -> Iterator[Fault]:
+    package = file.packages[index]
+    yield from flags.check_resolved(facts, package)
+    others = companions(file, index)
+    faults = [fault for check in _BUILD_CHECKS for fault in check(facts, package)]
+    faults += [fault for check in _PAIR_CHECKS for fault in check(facts, package, others)]
     for fault in faults:
-        if build.conditional:
+        if package.conditional:
             milder = _MILDER[fault.severity or RULES[fault.rule].severity]
             fault = fault._replace(
                 severity=milder, message=f"{fault.message} Whether this branch is taken is unknown."
@@ -65,17 +63,17 @@ def presentable(text: str) -> str:
     return without_credentials(shown(text[:20_000]))[:_LONGEST_TEXT].replace("\n", "\\n")
 
 
-def lint(knowledge: Knowledge, builds: Builds, ignored: Collection[str] = ()) -> list[Finding]:
+def lint(facts: ReadingFacts, file: BuildFile, ignored: Collection[str] = ()) -> list[Finding]:
     return [
         Finding(
             rule=fault.rule,
             severity=fault.severity or "note",
-            file=builds.path,
+            file=file.path,
             line=fault.line,
             package=fault.package,
             message=fault.message,
             fix=fault.fix,
         )
-        for fault in find_faults(knowledge, builds)
+        for fault in find_faults(facts, file)
         if fault.rule not in ignored
     ]

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from stackgen.base.findings import Severity
 from stackgen.review.lint.rules import Fault
-from stackgen.review.read.builds import Builds, Command, Located
+from stackgen.review.read.buildfile import BuildFile, Command, Located
+from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.fetching import curl_arguments
-from stackgen.review.read.knowledge import Knowledge, file_name
+from stackgen.review.read.names import file_name
 
 _TLS_OFF = re.compile(
     r"--no-check-certificate|--trusted-host|\bGIT_SSL_NO_VERIFY=[\"']?(?:1|true|yes)"
@@ -28,10 +29,10 @@ _CUTS = {
 }
 
 
-def check_commands(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
-    native = re.compile(knowledge.facts.native_compiler_flags)
+def check_commands(facts: ReadingFacts, file: BuildFile) -> Iterator[Fault]:
+    native = re.compile(facts.common.native_compiler_flags)
     seen_native: set[tuple[str, int]] = set()
-    for command in (command for stage in builds.stages for command in stage.commands):
+    for command in (command for stage in file.stages for command in stage.commands):
         words = _effective_words(command)
         for text, line in _search(words, _TLS_OFF):
             yield Fault(
@@ -60,7 +61,7 @@ def check_commands(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
             )
         for text, line in _search(words, native):
             # Reported where it is written, not again wherever a variable carries it.
-            if (text in builds.lines[line - 1] or not seen_native) and (text, line) not in seen_native:
+            if (text in file.lines[line - 1] or not seen_native) and (text, line) not in seen_native:
                 seen_native.add((text, line))
                 yield Fault(
                     "native-cpu",
@@ -100,36 +101,36 @@ def _search(words: list[Located], pattern: re.Pattern[str]) -> Iterator[Located]
         yield Located(" ".join(found[0].split()), words[index - 1].line)
 
 
-def check_sources(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
-    for source in builds.sources:
+def check_sources(facts: ReadingFacts, file: BuildFile) -> Iterator[Fault]:
+    for source in file.sources:
         name = file_name(source.address) or source.address
         subject = source.package or name
         severity: Severity | None = None if source.package else "note"
         if source.kind == "download" and source.is_code and not source.verified:
             message = f"{name} is downloaded and never checked, so a changed file is built unnoticed."
-            digest = _known_digest(knowledge, source.package, source.version, name)
+            digest = _known_digest(facts, source.package, source.version, name)
             fix = f'Check it first: echo "{digest}  {name}" | sha256sum -c' if digest else ""
             yield Fault("unverified-download", source.line, message, subject, source.package, severity, fix)
         if source.moving and not source.verified:
-            title = knowledge.title(source.package) if source.package else name
+            title = facts.title(source.package) if source.package else name
             message = (
                 f"{title} comes from {source.moving}, which moves, so the same file builds other code later."
             )
             yield Fault("moving-source", source.line, message, subject, source.package, severity)
 
 
-def _known_digest(knowledge: Knowledge, package: str | None, version: str | None, name: str) -> str | None:
+def _known_digest(facts: ReadingFacts, package: str | None, version: str | None, name: str) -> str | None:
     """The recipe's checksum, if it is for a file of this very name."""
-    if not package or not knowledge.has_recipe(package):
+    if not package or not facts.has_recipe(package):
         return None
-    recipe = knowledge.catalog.recipe(package)
+    recipe = facts.catalog.recipe(package)
     release = recipe.releases.get(version or "")
     address = (release and release.url) or recipe.url.replace("{version}", version or "")
     return release.sha256 if release and file_name(address) == name else None
 
 
-def check_layout(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
-    for cut in builds.cuts:
+def check_layout(facts: ReadingFacts, file: BuildFile) -> Iterator[Fault]:
+    for cut in file.cuts:
         lost = " ".join(cut.lost.removesuffix("\\").split())
         lost = lost if len(lost) <= 100 else lost[:100] + "…"
         if cut.cause == "stray":
@@ -144,12 +145,12 @@ def check_layout(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
                 lost,
                 fix=fix,
             )
-    for name, line in builds.rpm.comment_macros if builds.rpm else ():
+    for name, line in file.rpm.comment_macros if file.rpm else ():
         message = (
             f"rpm expands {name} even in a comment; a definition or a macro of several lines takes effect."
         )
         yield Fault("macro-in-comment", line, message, name)
-    for what, line in builds.gaps:
+    for what, line in file.gaps:
         yield Fault("unresolved", line, f"not read: {what}.", what, fix="Review it by hand.")
-    if not any(knowledge.is_core(build.package) for build in builds.builds):
+    if not any(facts.is_core(package.name) for package in file.packages):
         yield Fault("no-mpi-package", None, "no MPI package found here, so no flag was checked.")

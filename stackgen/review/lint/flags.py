@@ -8,24 +8,25 @@ from stackgen.base.findings import Severity
 from stackgen.base.versions import in_range, parse_version
 from stackgen.model.options import Verdict, parse_switch
 from stackgen.review.lint.rules import Fault
-from stackgen.review.read.builds import Build, Located
-from stackgen.review.read.knowledge import Knowledge, SdkFacts
+from stackgen.review.read.buildfile import Located, WrittenPackage
+from stackgen.review.read.fact_tables import SdkFacts
+from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.meaning import has_option, judge, judged_version
 from stackgen.review.read.unknown import is_known
 
 _MOST_FLAGS_JUDGED = 1000
 
 
-def check_options(knowledge: Knowledge, build: Build) -> Iterator[Fault]:
-    checking = build.switch("enable-option-checking")
+def check_options(facts: ReadingFacts, package: WrittenPackage) -> Iterator[Fault]:
+    checking = package.switch("enable-option-checking")
     strict = bool(checking and checking[0].value == "fatal")
-    for flag in build.flags[:_MOST_FLAGS_JUDGED]:
-        verdict = judge(knowledge, build, flag.text) if flag.text.startswith("-") else None
+    for flag in package.flags[:_MOST_FLAGS_JUDGED]:
+        verdict = judge(facts, package, flag.text) if flag.text.startswith("-") else None
         if not verdict or verdict.kind == "valid" or (verdict.kind == "dropped" and verdict.accepted):
             continue
         name = flag.text.partition("=")[0]
         removed = verdict.kind in ("dropped", "renamed", "fatal")
-        severity = _severity(knowledge, build, flag, verdict, strict)
+        severity = _severity(facts, package, flag, verdict, strict)
         effect = "is fatal" if severity == "error" else "is deprecated" if verdict.accepted else "is ignored"
         effect = "may be ignored" if severity == "note" and not verdict.accepted else effect
         yield Fault(
@@ -33,23 +34,25 @@ def check_options(knowledge: Knowledge, build: Build) -> Iterator[Fault]:
             flag.line,
             f"{name} {effect}: {verdict.why}",
             flag.text,
-            build.package,
+            package.name,
             severity,
             _fix(verdict, name),
         )
 
 
-def _severity(knowledge: Knowledge, build: Build, flag: Located, verdict: Verdict, strict: bool) -> Severity:
-    facts, switch = knowledge.of(build.package), parse_switch(flag.text)
+def _severity(
+    facts: ReadingFacts, package: WrittenPackage, flag: Located, verdict: Verdict, strict: bool
+) -> Severity:
+    own, switch = facts.of(package.name), parse_switch(flag.text)
     if verdict.kind == "fatal":
         return "error"
-    if verdict.accepted or (switch and switch.option in facts.forwards and not strict):
+    if verdict.accepted or (switch and switch.option in own.forwards and not strict):
         return "note"
     if verdict.kind in ("unknown", "later"):
-        release = parse_version(judged_version(knowledge, build) or "0")
-        newest = next(iter(knowledge.catalog.recipe(build.package).releases), None)
+        release = parse_version(judged_version(facts, package) or "0")
+        newest = next(iter(facts.catalog.recipe(package.name).releases), None)
         is_newer = not newest or release > parse_version(newest)
-        if release < parse_version(facts.options_from) or (is_newer and verdict.kind == "unknown"):
+        if release < parse_version(own.options_from) or (is_newer and verdict.kind == "unknown"):
             return "note"
     return "error" if strict else "warning"
 
@@ -60,33 +63,33 @@ def _fix(verdict: Verdict, name: str) -> str:
     return f"Remove {name}" + (", or use a release that has it." if verdict.kind == "later" else ".")
 
 
-def check_driver_libdir(knowledge: Knowledge, build: Build) -> Iterator[Fault]:
-    facts = knowledge.of(build.package)
-    rule = facts.driver_libdir
-    wanted = rule and build.switch(facts.gpus[rule.gpu].option)
-    if not rule or not wanted or not wanted[0].on or not has_option(knowledge, build, rule.option):
+def check_driver_libdir(facts: ReadingFacts, package: WrittenPackage) -> Iterator[Fault]:
+    own = facts.of(package.name)
+    rule = own.driver_libdir
+    wanted = rule and package.switch(own.gpus[rule.gpu].option)
+    if not rule or not wanted or not wanted[0].on or not has_option(facts, package, rule.option):
         return
-    sdk, title = knowledge.facts.sdks[rule.gpu], f"{knowledge.title(build.package)} {build.version}"
+    sdk, title = facts.sdks[rule.gpu], f"{facts.title(package.name)} {package.version}"
     root = wanted[0].value if wanted[0].value not in (None, "", "yes") else None
     root = (root or sdk.root).rstrip("/")
-    fix = f"--{rule.option}={root}/{knowledge.catalog.recipe(rule.gpu).stubs}"
-    loss = f"configure exits 0 and builds without {knowledge.title(rule.gpu)}"
-    given = build.switch(rule.option)
+    fix = f"--{rule.option}={root}/{facts.catalog.recipe(rule.gpu).stubs}"
+    loss = f"configure exits 0 and builds without {facts.title(rule.gpu)}"
+    given = package.switch(rule.option)
     if given and given[0].value:
-        if _cannot_hold_driver(sdk, build, root, given[0].value):
+        if _cannot_hold_driver(sdk, package, root, given[0].value):
             message = f"{given[0].value} holds no {sdk.driver}, so {loss}."
             yield Fault(
                 "cuda-libdir-missing",
                 given[1].line,
                 message,
                 given[1].text,
-                build.package,
+                package.name,
                 "error",
                 f"Write {fix}.",
             )
-    elif build.complete:
-        searches = in_range(judged_version(knowledge, build) or "0", rule.searches)
-        linkable = f"{build.setting('LDFLAGS')} {build.setting('LIBRARY_PATH')}"
+    elif package.complete:
+        searches = in_range(judged_version(facts, package) or "0", rule.searches)
+        linkable = f"{package.setting('LDFLAGS')} {package.setting('LIBRARY_PATH')}"
         helped = sdk.stubs and re.search(sdk.stubs, linkable)
         how = "searches for it, unreliably" if searches else "does not search for it"
         message = (
@@ -99,15 +102,15 @@ def check_driver_libdir(knowledge: Knowledge, build: Build) -> Iterator[Fault]:
             wanted[1].line,
             message,
             wanted[1].text,
-            build.package,
+            package.name,
             severity,
             f"Add {fix}.",
         )
 
 
-def _cannot_hold_driver(sdk: SdkFacts, build: Build, root: str, libdir: str) -> bool:
+def _cannot_hold_driver(sdk: SdkFacts, package: WrittenPackage, root: str, libdir: str) -> bool:
     folder = posixpath.normpath(libdir)
-    for path, origin in build.stage.placed.items():
+    for path, origin in package.stage.placed.items():
         brings_driver = sdk.driver in origin.text or (sdk.stubs and re.search(sdk.stubs, origin.text))
         if brings_driver and folder in (path, posixpath.dirname(path)):
             return False
@@ -119,30 +122,30 @@ def _cannot_hold_driver(sdk: SdkFacts, build: Build, root: str, libdir: str) -> 
     )
 
 
-def check_native_options(knowledge: Knowledge, build: Build) -> Iterator[Fault]:
-    for option in knowledge.of(build.package).native:
-        found = build.switch(option)
+def check_native_options(facts: ReadingFacts, package: WrittenPackage) -> Iterator[Fault]:
+    for option in facts.of(package.name).native:
+        found = package.switch(option)
         if found and found[0].on and found[0].value in (None, "yes"):
             flag = found[1].text
             message = (
-                f"{flag} ties {knowledge.title(build.package)} to the builder's CPU; it can crash on another."
+                f"{flag} ties {facts.title(package.name)} to the builder's CPU; it can crash on another."
             )
             fix = f"Write --disable-{option[7:]}." if option.startswith("enable-") else f"Remove {flag}."
-            yield Fault("native-cpu", found[1].line, message, flag, build.package, fix=fix)
+            yield Fault("native-cpu", found[1].line, message, flag, package.name, fix=fix)
 
 
-def check_resolved(knowledge: Knowledge, build: Build) -> Iterator[Fault]:
-    title = knowledge.title(build.package)
-    if not build.version:
+def check_resolved(facts: ReadingFacts, package: WrittenPackage) -> Iterator[Fault]:
+    title = facts.title(package.name)
+    if not package.version:
         message = f"the version of {title} is unknown, so its flags were not checked."
-        yield Fault("unresolved", build.line, message, "version", build.package)
-    open_values = [flag for flag in build.flags if flag.text.startswith("--") and not is_known(flag.text)]
-    for text, line in (*build.unresolved, *open_values):
+        yield Fault("unresolved", package.line, message, "version", package.name)
+    open_values = [flag for flag in package.flags if flag.text.startswith("--") and not is_known(flag.text)]
+    for text, line in (*package.unresolved, *open_values):
         yield Fault(
-            "unresolved", line, f"what {title}'s configure gets from {text} is unknown.", text, build.package
+            "unresolved", line, f"what {title}'s configure gets from {text} is unknown.", text, package.name
         )
-    if hiding := build.switch(*knowledge.facts.hiding_options):
+    if hiding := package.switch(*facts.common.hiding_options):
         message = f"{hiding[1].text} sets options that are unknown here."
         yield Fault(
-            "unresolved", hiding[1].line, message, hiding[1].text, build.package, fix="Review that file too."
+            "unresolved", hiding[1].line, message, hiding[1].text, package.name, fix="Review that file too."
         )

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from stackgen.review.lint.rules import Fault
-from stackgen.review.read.builds import Build, Builds, Stage
-from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.buildfile import BuildFile, Stage, WrittenPackage
+from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.programs import LOADER_CACHE, package_name
 from stackgen.review.read.unknown import shown
 
@@ -19,43 +19,41 @@ _SYSTEM_LIBDIR = re.compile(r"(?:/usr(?:/local)?)?/lib(?:64|/[^/]+-linux-gnu)?")
 _RPATH = re.compile(r"-rpath(?:[=,]| +-Wl,| +)([^\s,]+)")
 
 
-def check_distro_mpi(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
-    if builds.format == "rpm":
+def check_distro_mpi(facts: ReadingFacts, file: BuildFile) -> Iterator[Fault]:
+    if file.format == "rpm":
         return
-    for stage in builds.images():
+    for stage in file.images():
         found = [
-            (n, line)
-            for n, line in stage.packages.items()
-            if re.search(knowledge.facts.distro_mpi, package_name(n))
+            (n, line) for n, line in stage.system_packages.items() if facts.brings_distro_mpi(package_name(n))
         ]
-        held = (b for b in builds.builds if knowledge.of(b.package).mpi and _ends_up_in(b, stage))
+        held = (b for b in file.packages if facts.is_mpi(b.name) and _ends_up_in(b, stage))
         if found and (built := next(held, None)):
             for name, line in found:
                 message = (
                     f"{name} brings the distribution's MPI into an image that has the "
-                    f"{knowledge.title(built.package)} of line {built.line}; search paths decide which runs."
+                    f"{facts.title(built.name)} of line {built.line}; search paths decide which runs."
                 )
-                yield Fault("shadowed-by-distro", line, message, name, built.package)
+                yield Fault("shadowed-by-distro", line, message, name, built.name)
 
 
-def _ends_up_in(build: Build, stage: Stage) -> bool:
-    if build.conditional or build.stage not in stage.reach():
+def _ends_up_in(package: WrittenPackage, stage: Stage) -> bool:
+    if package.conditional or package.stage not in stage.reach():
         return False
     ancestor: Stage | None = stage
-    while ancestor and ancestor is not build.stage:
+    while ancestor and ancestor is not package.stage:
         ancestor = ancestor.parent
-    prefix = f"{build.prefix}/"
+    prefix = f"{package.prefix}/"
     copied = (f"{origin.text.rstrip('/*')}/" for origin in stage.placed.values())
     return bool(ancestor) or any(prefix.startswith(path) or path.startswith(prefix) for path in copied)
 
 
-def check_stubs(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
-    for name, sdk in knowledge.facts.sdks.items():
+def check_stubs(facts: ReadingFacts, file: BuildFile) -> Iterator[Fault]:
+    for name, sdk in facts.sdks.items():
         if not sdk.stubs:
             continue
         stubs = re.compile(sdk.stubs)
-        effect = f"{knowledge.title(name)}'s stubs, which hide the real driver at run time."
-        for stage in builds.images():
+        effect = f"{facts.title(name)}'s stubs, which hide the real driver at run time."
+        for stage in file.images():
             for line, where in _lasting_paths(stage, stubs):
                 yield Fault("stubs-at-runtime", line, f"{where} holds {effect}", where)
             for path, origin in stage.placed.items():
@@ -74,11 +72,11 @@ def check_stubs(knowledge: Knowledge, builds: Builds) -> Iterator[Fault]:
                         "warning",
                         fix,
                     )
-        for build in builds.builds:
-            inherited = (build.environment.get("LDFLAGS", ""), build.line)
-            for text, line in (*build.flags, inherited):
+        for package in file.packages:
+            inherited = (package.environment.get("LDFLAGS", ""), package.line)
+            for text, line in (*package.flags, inherited):
                 if any(stubs.search(shown(path)) for path in _RPATH.findall(text)):
-                    yield Fault("stubs-at-runtime", line, f"the rpath holds {effect}", "rpath", build.package)
+                    yield Fault("stubs-at-runtime", line, f"the rpath holds {effect}", "rpath", package.name)
 
 
 def _lasting_paths(stage: Stage, stubs: re.Pattern[str]) -> Iterator[tuple[int, str]]:

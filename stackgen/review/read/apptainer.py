@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from stackgen.review.read.builds import Command, Located, Stage
+from stackgen.review.read.buildfile import Command, Located, Stage
+from stackgen.review.read.disk import StageDisk
 from stackgen.review.read.reading import Reading
 from stackgen.review.read.shell.interpreter import Shell
 from stackgen.review.read.shell.syntax import Script
 from stackgen.review.read.unknown import unknown
-from stackgen.review.read.workspace import Workspace
 
 BOOTSTRAP = re.compile(r"bootstrap[ \t]*:", re.IGNORECASE)
 _SECTION = re.compile(
@@ -69,7 +69,7 @@ def _fill_arguments(reading: Reading, sections: list[_Section]) -> None:
 
 
 def read_definition(reading: Reading) -> None:
-    named: dict[str, Workspace] = {}
+    named: dict[str, StageDisk] = {}
     for sections in _stages(reading.result.lines):
         _fill_arguments(reading, sections)
         header = {
@@ -80,31 +80,31 @@ def read_definition(reading: Reading) -> None:
         }
         name = header["stage"].text if "stage" in header else ""
         stage = Stage(name=name, base=header.get("from"), arch=reading.choices.arch or "x86_64")
-        workspace = named[name] = Workspace(reading, stage)
+        disk = named[name] = StageDisk(reading, stage)
         for section in sections:
             if section.name == "files":
-                _copy_files(workspace, section, named)
-        Shell(workspace, {}).run(Script.of_lines(_lines(sections, _BUILD_SCRIPTS)))
-        _read_environment(workspace, _lines(sections, ("environment", "appenv")))
+                _copy_files(disk, section, named)
+        Shell(disk, {}).run(Script.of_lines(_lines(sections, _BUILD_SCRIPTS)))
+        _read_environment(disk, _lines(sections, ("environment", "appenv")))
         for script in _OTHER_SCRIPTS:
-            Shell(workspace, {}).run(Script.of_lines(_lines(sections, (script,))))
+            Shell(disk, {}).run(Script.of_lines(_lines(sections, (script,))))
         reading.result.other += _code(_lines(sections, ("labels", "help")))
 
 
-def _copy_files(workspace: Workspace, section: _Section, named: dict[str, Workspace]) -> None:
+def _copy_files(disk: StageDisk, section: _Section, named: dict[str, StageDisk]) -> None:
     options = section.options.split()
     giver = named.get(options[1]) if options[1:] and options[0] == "from" else None
-    if giver and giver is not workspace:
-        workspace.stage.copies_from.append(giver.stage)
+    if giver and giver is not disk:
+        disk.stage.copies_from.append(giver.stage)
     for text, line in _code(section.lines):
         origin, destination = (*text.split(), text)[:2]
-        workspace.place(Located(posixpath.join("/", origin), line), destination, giver)
-        workspace.stage.commands.append(Command((Located("%files", line), Located(text, line))))
+        disk.place(Located(posixpath.join("/", origin), line), destination, giver)
+        disk.stage.commands.append(Command((Located("%files", line), Located(text, line))))
 
 
-def _read_environment(workspace: Workspace, lines: list[Located]) -> None:
-    shell = Shell(workspace, {})
+def _read_environment(disk: StageDisk, lines: list[Located]) -> None:
+    shell = Shell(disk, {})
     shell.run(Script.of_lines(lines))
-    environment = workspace.stage.environment
+    environment = disk.stage.environment
     for name, value in shell.builtins.assigned:
         environment[name] = (*environment.get(name, ())[-20:], value)

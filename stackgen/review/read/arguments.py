@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stackgen.review.read.builds import Located
+from stackgen.review.read.buildfile import Located
 
 
 class Arguments:

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stackgen.review.read import fetching
-from stackgen.review.read.builds import Command, Cut, Located, Stage
-from stackgen.review.read.knowledge import ARCHIVE, file_name
+from stackgen.review.read.buildfile import Command, Cut, Located, Stage
+from stackgen.review.read.disk import StageDisk, Stream
+from stackgen.review.read.names import ARCHIVE, file_name
 from stackgen.review.read.reading import Reading
 from stackgen.review.read.shell.expansion import Expander, Variables
 from stackgen.review.read.shell.interpreter import Shell
 from stackgen.review.read.shell.scanner import Scanner
 from stackgen.review.read.shell.syntax import Script, Word
 from stackgen.review.read.unknown import is_known, unknown
-from stackgen.review.read.workspace import Stream, Workspace
 
 INSTRUCTION = re.compile(
     r"\s*(ADD|ARG|CMD|COPY|ENTRYPOINT|ENV|EXPOSE|FROM|HEALTHCHECK|LABEL|MAINTAINER|ONBUILD|RUN|SHELL"
@@ -107,8 +107,8 @@ class _DockerfileReader:
         self.global_arguments = {"TARGETARCH": arch, "TARGETOS": "linux", "TARGETPLATFORM": f"linux/{arch}"}
         # The ARG and ENV values of the current stage.
         self.values = self.global_arguments
-        self.named: dict[str, tuple[Workspace, dict[str, str]]] = {}
-        self.workspace: Workspace | None = None
+        self.named: dict[str, tuple[StageDisk, dict[str, str]]] = {}
+        self.disk: StageDisk | None = None
 
     def read(self) -> None:
         for instruction in _instructions(self.reading):
@@ -118,17 +118,17 @@ class _DockerfileReader:
                 self._arg(instruction)
             elif keyword == "FROM":
                 self._from(instruction)
-            elif self.workspace and keyword == "RUN":
-                self._run(self.workspace, instruction)
-            elif self.workspace and keyword == "ENV":
-                self._env(self.workspace.stage, instruction)
-            elif self.workspace and keyword in ("COPY", "ADD"):
-                self._copy(self.workspace, instruction)
-            elif self.workspace and keyword == "WORKDIR":
-                self.workspace.enter(" ".join(word.text for word in self._expanded(instruction.pieces)))
-            elif self.workspace:
+            elif self.disk and keyword == "RUN":
+                self._run(self.disk, instruction)
+            elif self.disk and keyword == "ENV":
+                self._env(self.disk.stage, instruction)
+            elif self.disk and keyword in ("COPY", "ADD"):
+                self._copy(self.disk, instruction)
+            elif self.disk and keyword == "WORKDIR":
+                self.disk.enter(" ".join(word.text for word in self._expanded(instruction.pieces)))
+            elif self.disk:
                 words = (Located(keyword, line), *self._expanded(instruction.pieces))
-                self.workspace.stage.commands.append(Command(words))
+                self.disk.stage.commands.append(Command(words))
 
     def _words(self, pieces: list[Located]) -> list[Word]:
         scanner = Scanner(Script(pieces), self.reading.budget)
@@ -151,13 +151,11 @@ class _DockerfileReader:
             name, has_default, default = self._expand([word])[0].text.partition("=")
             value = self.reading.choices.build_args.get(name, default if has_default else None)
             value = self.global_arguments.get(name) if value is None else value
-            if value is not None and not (self.workspace and name in self.workspace.stage.environment):
+            if value is not None and not (self.disk and name in self.disk.stage.environment):
                 self.values[name] = value
                 self.reading.define(name, word.line, word.last_line)
-                if self.workspace:
-                    self.workspace.stage.commands.append(
-                        Command((Located(f"{name}={value}", word.line),), True)
-                    )
+                if self.disk:
+                    self.disk.stage.commands.append(Command((Located(f"{name}={value}", word.line),), True))
 
     def _env(self, stage: Stage, instruction: _Instruction) -> None:
         words = self._words(instruction.pieces)
@@ -186,9 +184,9 @@ class _DockerfileReader:
             arch=next(named, parent.stage.arch if parent else self.reading.choices.arch or "x86_64"),
         )
         self.reading.budget.spend(len(values))
-        self.workspace, self.values = Workspace(self.reading, stage, parent), dict(values)
+        self.disk, self.values = StageDisk(self.reading, stage, parent), dict(values)
         for key in (str(len(self.reading.result.stages) - 1), stage.name):
-            self.named[key] = (self.workspace, self.values)
+            self.named[key] = (self.disk, self.values)
 
     def _options(self, pieces: list[Located]) -> tuple[list[tuple[str, str]], list[Located]]:
         """The leading --name=value options, and the pieces that follow them."""
@@ -203,20 +201,20 @@ class _DockerfileReader:
                 return options, [Located(text[at:], line), *pieces[index + 1 :]]
         return options, []
 
-    def _giver(self, workspace: Workspace, name: str | None) -> Workspace | None:
+    def _giver(self, disk: StageDisk, name: str | None) -> StageDisk | None:
         giver = self.named.get(name.lower(), (None,))[0] if name else None
-        if giver and giver is not workspace:
-            workspace.stage.copies_from.append(giver.stage)
+        if giver and giver is not disk:
+            disk.stage.copies_from.append(giver.stage)
         return giver
 
-    def _run(self, workspace: Workspace, instruction: _Instruction) -> None:
+    def _run(self, disk: StageDisk, instruction: _Instruction) -> None:
         options, pieces = self._options(instruction.pieces)
         for _, value in options:
             mount = dict(item.partition("=")[::2] for item in value.split(","))
-            if giver := self._giver(workspace, mount.get("from")):
+            if giver := self._giver(disk, mount.get("from")):
                 origin = Located(mount.get("source") or mount.get("src") or "/", instruction.pieces[0].line)
-                workspace.place(origin, mount.get("target") or mount.get("dst") or ".", giver)
-        folder, shell = workspace.folder, Shell(workspace, self.values)
+                disk.place(origin, mount.get("target") or mount.get("dst") or ".", giver)
+        folder, shell = disk.folder, Shell(disk, self.values)
         text = "".join(piece.text for piece in pieces).strip()
         if listed := _json_list(text):
             shell.call([Located(word, pieces[0].line) for word in listed])
@@ -227,9 +225,9 @@ class _DockerfileReader:
         else:
             bodies = [Located("\n" + line.text, line.line) for body in instruction.heredocs for line in body]
             shell.run(Script([*pieces, *bodies]))
-        workspace.folder = folder
+        disk.folder = folder
 
-    def _copy(self, workspace: Workspace, instruction: _Instruction) -> None:
+    def _copy(self, disk: StageDisk, instruction: _Instruction) -> None:
         options, pieces = self._options(instruction.pieces)
         if listed := _json_list("".join(piece.text for piece in pieces).strip()):
             pieces = [Located(f'"{word}" ', pieces[0].line) for word in listed]
@@ -238,56 +236,52 @@ class _DockerfileReader:
             return
         *origins, (destination, _) = words
         given = dict(options)
-        giver = self._giver(workspace, given.get("from"))
+        giver = self._giver(disk, given.get("from"))
         modelled = False
         for body in instruction.heredocs:
-            workspace.write(destination, Stream(body[:-1]), append=False)
-            workspace.stage.commands += [Command(tuple(body))] if body else []
+            disk.write(destination, Stream(body[:-1]), append=False)
+            disk.stage.commands += [Command(tuple(body))] if body else []
         for origin in [] if instruction.heredocs else origins:
             if instruction.keyword == "ADD" and (
                 re.match(r"\w+://|git@", origin.text) or not is_known(origin.text[:1])
             ):
-                modelled = _add_remote(workspace, origin, destination, given)
+                modelled = _add_remote(disk, origin, destination, given)
             elif instruction.keyword == "ADD" and ARCHIVE.search(origin.text):
-                workspace.unpack(workspace.archive(origin.text, origin.line), workspace.path(destination))
+                disk.unpack(disk.archive(origin.text, origin.line), disk.path(destination))
             elif giver:
-                workspace.place(Located("/" + origin.text.lstrip("/"), origin.line), destination, giver)
+                disk.place(Located("/" + origin.text.lstrip("/"), origin.line), destination, giver)
             else:
-                _copy_from_context(workspace, origin, destination)
-        workspace.stage.commands.append(
-            Command((Located(instruction.keyword, words[0].line), *words), modelled)
-        )
+                _copy_from_context(disk, origin, destination)
+        disk.stage.commands.append(Command((Located(instruction.keyword, words[0].line), *words), modelled))
 
 
-def _add_remote(workspace: Workspace, address: Located, destination: str, options: dict[str, str]) -> bool:
+def _add_remote(disk: StageDisk, address: Located, destination: str, options: dict[str, str]) -> bool:
     repository, _, ref = address.text.partition("#")
     if repository.endswith(".git") or repository.startswith("git@"):
         located = Located(repository, address.line)
-        source = fetching.clone(
-            workspace, located, workspace.path(destination), ref.partition(":")[0] or None
-        )
+        source = fetching.clone(disk, located, disk.path(destination), ref.partition(":")[0] or None)
     else:
         name = destination if ARCHIVE.search(destination) else file_name(address.text)
-        source = fetching.fetch(workspace, address, name)
+        source = fetching.fetch(disk, address, name)
         if options.get("unpack") in ("", "true"):
-            workspace.unpack(source, workspace.path(destination))
+            disk.unpack(source, disk.path(destination))
     if "checksum" in options:
         source.verified, source.moving = True, None
         source.checksum = options["checksum"].rpartition(":")[2].lower()
     return bool(source.package)
 
 
-def _copy_from_context(workspace: Workspace, origin: Located, destination: str) -> None:
-    name, path = file_name(origin.text), workspace.path(destination)
+def _copy_from_context(disk: StageDisk, origin: Located, destination: str) -> None:
+    name, path = file_name(origin.text), disk.path(destination)
     if ARCHIVE.search(name):
-        source = workspace.archive(name, origin.line)
+        source = disk.archive(name, origin.line)
         if ARCHIVE.search(path):
-            workspace.reading.archives[file_name(path)] = source
-    elif workspace.reading.knowledge.identify_name(name).package:
-        workspace.unpack(workspace.archive(name, origin.line), path, strip=True)
+            disk.reading.archives[file_name(path)] = source
+    elif disk.reading.facts.identify_name(name).package:
+        disk.unpack(disk.archive(name, origin.line), path, strip=True)
     elif name == "." or "." not in name:
-        workspace.trees.pop(path, None)
-    workspace.stage.placed[path] = origin
+        disk.trees.pop(path, None)
+    disk.stage.placed[path] = origin
 
 
 def _json_list(text: str) -> list[str] | None:

@@ -1,4 +1,4 @@
-"""Reads RPM specs, Dockerfiles and Apptainer definitions into Builds. Nothing in a file is ever run."""
+"""Reads RPM specs, Dockerfiles and Apptainer definitions into BuildFile. Nothing in a file is ever run."""
 
 import codecs
 import os
@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from stackgen.base.errors import Place, StackgenError
 from stackgen.review.read.apptainer import BOOTSTRAP, read_definition
-from stackgen.review.read.builds import Builds, Choices, Format
+from stackgen.review.read.buildfile import BuildFile, Choices, Format
 from stackgen.review.read.dockerfile import read_dockerfile
-from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.limits import MAX_BYTES
 from stackgen.review.read.reading import Reading
 from stackgen.review.read.rpm.spec import HEADER_COMMENT, read_spec
@@ -62,12 +62,12 @@ def format_of(text: str) -> Format | None:
     return "rpm" if re.search(r"(?m)^Name\s*:", text) and re.search(r"(?m)^Release\s*:", text) else None
 
 
-def read_text(text: str, path: str, knowledge: Knowledge, choices: Choices | None = None) -> Builds:
+def read_build_text(text: str, path: str, facts: ReadingFacts, choices: Choices | None = None) -> BuildFile:
     kind = format_of(text)
     if kind is None:
         hint = "A Dockerfile has FROM, a definition has Bootstrap:, and a spec has Name: and %build."
         raise StackgenError("this is no RPM spec, Dockerfile or Apptainer definition", Place(path), hint)
-    reading = Reading(path, text.replace("\xa0", " "), kind, knowledge, choices or Choices())
+    reading = Reading(path, text.replace("\xa0", " "), kind, facts, choices or Choices())
     if found := re.search(r"(?m)^[^#\n\xa0]*\xa0", text):
         line = text.count("\n", 0, found.start()) + 1
         reading.gap("a no-break space, which lint takes for a space and a shell does not", line)
@@ -81,17 +81,17 @@ def read_text(text: str, path: str, knowledge: Knowledge, choices: Choices | Non
     return reading.result
 
 
-def _mark_cut_builds(result: Builds) -> None:
+def _mark_cut_builds(result: BuildFile) -> None:
     lost_flags = {cut.line for cut in result.cuts if cut.lost.startswith("-")}
-    for build in result.builds:
+    for package in result.packages:
         # The blank line or comment that ends a command may come after an %endif or two.
-        if not lost_flags.isdisjoint(range(build.last_line, build.last_line + 4)):
-            build.complete, build.cut_short = False, True
+        if not lost_flags.isdisjoint(range(package.last_line, package.last_line + 4)):
+            package.complete, package.cut_short = False, True
 
 
-def read_file(path: str, knowledge: Knowledge, choices: Choices | None = None) -> Builds:
+def read_build_file(path: str, facts: ReadingFacts, choices: Choices | None = None) -> BuildFile:
     choices = replace(choices or Choices(), neighbour=partial(read_neighbour, os.path.dirname(path)))
-    return read_text(decode(read_bytes(path), path), path, knowledge, choices)
+    return read_build_text(decode(read_bytes(path), path), path, facts, choices)
 
 
 def read_neighbour(folder: str, name: str) -> str | None:

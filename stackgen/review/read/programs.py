@@ -1,4 +1,4 @@
-"""What the programs of a build script do to a workspace."""
+"""What the programs of a build script do to a disk."""
 
 import posixpath
 import re
@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from stackgen.review.read import configuring, fetching
 from stackgen.review.read.arguments import Arguments
-from stackgen.review.read.builds import Located
-from stackgen.review.read.knowledge import ARCHIVE
+from stackgen.review.read.buildfile import Located
+from stackgen.review.read.disk import Call, StageDisk, Stream
+from stackgen.review.read.names import ARCHIVE
 from stackgen.review.read.shell.expansion import matches
-from stackgen.review.read.workspace import Call, Stream, Workspace
 
 # Returns whether the model now holds all that the call means.
-Program = Callable[[Workspace, Call], bool]
+Program = Callable[[StageDisk, Call], bool]
 
 LOADER_CACHE = "/etc/ld.so.cache"
 
@@ -21,38 +21,38 @@ def package_name(written: str) -> str:
     return re.split(r"[=<> ]|:(?=\w+$)", written, maxsplit=1)[0]
 
 
-def _manage_packages(workspace: Workspace, call: Call) -> bool:
+def _manage_packages(disk: StageDisk, call: Call) -> bool:
     long = "target-release option enablerepo disablerepo repo setopt exclude virtual releasever installroot"
     short = "to" if call.program.startswith("apt") else "x"
     operands = Arguments(call.words[1:], short, long).operands
     action = operands[0].text if operands else ""
-    installed = workspace.stage.packages
+    installed = disk.stage.system_packages
     if action in ("install", "in", "add", "groupinstall"):
         for name, line in operands[1:]:
             installed.setdefault(name, line)
     elif action in ("remove", "purge", "erase", "rm", "del", "autoremove"):
         for pattern, _ in operands[1:]:
-            workspace.reading.budget.spend(len(installed) * 10)
+            disk.reading.budget.spend(len(installed) * 10)
             for name in [name for name in installed if matches(package_name(name), pattern)]:
                 del installed[name]
     return action in ("install", "in", "add", "groupinstall", "update", "clean")
 
 
-def _echo(workspace: Workspace, call: Call) -> bool:
+def _echo(disk: StageDisk, call: Call) -> bool:
     words = [word for word in call.words[1:] if word.text not in ("-e", "-n", "-ne", "-en")]
     if words:
         _print(call, " ".join(word.text for word in words), words[0].line)
     return False
 
 
-def _printf(workspace: Workspace, call: Call) -> bool:
+def _printf(disk: StageDisk, call: Call) -> bool:
     if not call.words[1:]:
         return False
     layout, *values = call.words[1:]
     pieces = re.split("%[sbd]", layout.text)
     step = max(len(pieces) - 1, 1)
     for start in range(0, max(len(values), 1) if pieces[1:] else 1, step):
-        workspace.reading.budget.spend(len(layout.text))
+        disk.reading.budget.spend(len(layout.text))
         used = values[start : start + step] if pieces[1:] else []
         texts = [value.text for value in used] + [""] * step
         filled = pieces[0] + "".join(text + piece for text, piece in zip(texts, pieces[1:], strict=False))
@@ -64,65 +64,65 @@ def _print(call: Call, text: str, line: int) -> None:
     call.stdout.lines += [Located(part, line) for part in re.split(r"\\n|\n", text) if part]
 
 
-def _cat(workspace: Workspace, call: Call) -> bool:
+def _cat(disk: StageDisk, call: Call) -> bool:
     call.stdout.lines += call.stdin.lines
     for name, line in Arguments(call.words[1:]).operands:
         if ARCHIVE.search(name):
-            call.stdout.source = workspace.archive(name, line)
-        call.stdout.lines += workspace.stage.files.get(workspace.path(name), ())
-        workspace.reading.budget.spend(len(call.stdout.lines) * 10)
+            call.stdout.source = disk.archive(name, line)
+        call.stdout.lines += disk.stage.files.get(disk.path(name), ())
+        disk.reading.budget.spend(len(call.stdout.lines) * 10)
     return False
 
 
-def _tee(workspace: Workspace, call: Call) -> bool:
+def _tee(disk: StageDisk, call: Call) -> bool:
     arguments = Arguments(call.words[1:])
     for name, _ in arguments.operands:
-        workspace.write(name, call.stdin, arguments.has("a", "append"))
+        disk.write(name, call.stdin, arguments.has("a", "append"))
     call.stdout.source = call.stdin.source
     return False
 
 
-def _place(workspace: Workspace, call: Call) -> bool:
+def _place(disk: StageDisk, call: Call) -> bool:
     arguments = Arguments(call.words[1:], "t", "target-directory")
     origins = arguments.operands
     destination = arguments.get("t", "target-directory") or (origins.pop().text if origins[1:] else ".")
     for origin in origins:
-        workspace.place(origin, destination)
-        if call.program == "mv" and not workspace.path(destination).startswith(workspace.path(origin.text)):
-            workspace.stage.files.pop(workspace.path(origin.text), None)
+        disk.place(origin, destination)
+        if call.program == "mv" and not disk.path(destination).startswith(disk.path(origin.text)):
+            disk.stage.files.pop(disk.path(origin.text), None)
     return False
 
 
-def _remove(workspace: Workspace, call: Call) -> bool:
+def _remove(disk: StageDisk, call: Call) -> bool:
     for name, _ in Arguments(call.words[1:]).operands:
-        workspace.remove(name)
+        disk.remove(name)
     return False
 
 
-def _patch(workspace: Workspace, call: Call) -> bool:
+def _patch(disk: StageDisk, call: Call) -> bool:
     arguments = Arguments(call.words[1:], "pidFz", "input directory strip")
-    source = workspace.source_around(workspace.path(arguments.get("d", "directory") or "."))
+    source = disk.source_around(disk.path(arguments.get("d", "directory") or "."))
     given = call.stdin.source.address if call.stdin.source else "patch"
     if source:
         source.patches.append(posixpath.basename(arguments.get("i", "input") or given))
     return bool(source and source.package and (call.stdin.source or arguments.has("i", "input")))
 
 
-def _edit(workspace: Workspace, call: Call) -> bool:
+def _edit(disk: StageDisk, call: Call) -> bool:
     arguments = Arguments(call.words[1:], "ef")
     if arguments.has("i", "in-place"):
         for name, _ in arguments.operands[0 if arguments.has("e", "f") else 1 :]:
             # What the file holds now is no longer known.
-            workspace.stage.files.pop(workspace.path(name), None)
-            if source := workspace.source_around(workspace.path(name)):
+            disk.stage.files.pop(disk.path(name), None)
+            if source := disk.source_around(disk.path(name)):
                 source.edited = True
     return False
 
 
-def _ldconfig(workspace: Workspace, call: Call) -> bool:
+def _ldconfig(disk: StageDisk, call: Call) -> bool:
     arguments = Arguments(call.words[1:], "fCr")
     if not arguments.has("p", "n", "N", "print-cache"):
-        workspace.write(LOADER_CACHE, Stream(arguments.operands), append=False)
+        disk.write(LOADER_CACHE, Stream(arguments.operands), append=False)
     return False
 
 

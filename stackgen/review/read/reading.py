@@ -2,8 +2,8 @@
 
 import re
 
-from stackgen.review.read.builds import Builds, Choices, Format, Located, Source
-from stackgen.review.read.knowledge import Knowledge
+from stackgen.review.read.buildfile import BuildFile, Choices, Format, Located, WrittenSource
+from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.limits import Budget
 
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
@@ -12,14 +12,14 @@ _MOST_LINES_SEARCHED = 300
 
 
 class Reading:
-    def __init__(self, path: str, text: str, kind: Format, knowledge: Knowledge, choices: Choices) -> None:
-        self.result = Builds(path=path, format=kind, lines=text.split("\n"))
-        self.knowledge = knowledge
+    def __init__(self, path: str, text: str, kind: Format, facts: ReadingFacts, choices: Choices) -> None:
+        self.result = BuildFile(path=path, format=kind, lines=text.split("\n"))
+        self.facts = facts
         self.choices = choices
         self.budget = Budget(path, len(text))
         # By file name alone, so that an archive is followed from one stage or folder to another.
-        self.archives: dict[str, Source] = {}
-        self.latest: dict[str, Source] = {}
+        self.archives: dict[str, WrittenSource] = {}
+        self.latest: dict[str, WrittenSource] = {}
         # For a line under RPM conditions that cannot be decided, the lines on which those arms begin.
         self.doubts: dict[int, tuple[int, ...]] = {}
         self.comment_lines: set[int] = set()
@@ -28,7 +28,7 @@ class Reading:
     def gap(self, what: str, line: int) -> None:
         self.result.gaps.append(Located(what, line))
 
-    def add_source(self, source: Source) -> Source:
+    def add_source(self, source: WrittenSource) -> WrittenSource:
         self.result.sources.append(source)
         if source.package:
             self.latest[source.package] = source

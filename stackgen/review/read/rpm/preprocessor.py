@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from stackgen.review.read.builds import Located
+from stackgen.review.read.buildfile import Located
 from stackgen.review.read.limits import MAX_DEPTH
 from stackgen.review.read.reading import Reading
 from stackgen.review.read.rpm.macros import SECTIONS, Macros, evaluate

@@ -4,8 +4,9 @@ import posixpath
 import re
 
 from stackgen.review.read.arguments import Arguments
-from stackgen.review.read.builds import Located, Rpm, Source, Stage, Subpackage
-from stackgen.review.read.knowledge import ARCHIVE, file_name, forge_archive, version_of_ref
+from stackgen.review.read.buildfile import Located, Rpm, Stage, WrittenSource, WrittenSubpackage
+from stackgen.review.read.disk import Call, StageDisk
+from stackgen.review.read.names import ARCHIVE, file_name, forge_archive, version_of_ref
 from stackgen.review.read.programs import Program
 from stackgen.review.read.reading import Reading
 from stackgen.review.read.rpm.macros import Macros
@@ -13,7 +14,6 @@ from stackgen.review.read.rpm.preprocessor import SECTION, Preprocessor
 from stackgen.review.read.shell.interpreter import Shell
 from stackgen.review.read.shell.syntax import Script
 from stackgen.review.read.unknown import is_known, unknown
-from stackgen.review.read.workspace import Call, Workspace
 
 _TAG = re.compile(r"\s*([A-Za-z]+)([0-9]{0,9})(?:\([^)]*\))?\s*:(.*)")
 # CMS's specs give name and version in this comment alone, and call them %n and %realversion.
@@ -30,12 +30,12 @@ class _SpecReader:
         self.reading = reading
         self.rpm = reading.result.rpm = Rpm()
         self.macros = Macros(reading)
-        self.workspace = Workspace(reading, Stage())
-        self.sources: dict[int, Source] = {}
+        self.disk = StageDisk(reading, Stage())
+        self.sources: dict[int, WrittenSource] = {}
         self.patches: dict[int, str] = {}
         self.scripts: list[tuple[str, list[Located]]] = []
         self.section = "package"
-        self.main = self.subpackage = Subpackage(name="")
+        self.main = self.subpackage = WrittenSubpackage(name="")
         self.top = "/BUILD"
 
     def read(self) -> None:
@@ -52,7 +52,7 @@ class _SpecReader:
             else:
                 self.scripts[-1][1].append(line)
         self.rpm.subpackages = {self.main.name: self.main, **self.rpm.subpackages}
-        self.workspace.stage.arch = self.macros.expand("%{_target_cpu}")
+        self.disk.stage.arch = self.macros.expand("%{_target_cpu}")
         self._run_scripts()
         # In a script only the shell knows a comment from a line of a here-document.
         for number in sorted(in_text | self.reading.comment_lines):
@@ -79,7 +79,7 @@ class _SpecReader:
             suffix = "".join(f"-{word.text}" for word in arguments.operands[:1])
             full = arguments.get("n") or self.main.name + suffix
             known = self.main if full == self.main.name else self.rpm.subpackages.get(full)
-            self.subpackage = known or self.rpm.subpackages.setdefault(full, Subpackage(name=full))
+            self.subpackage = known or self.rpm.subpackages.setdefault(full, WrittenSubpackage(name=full))
 
     def _read_text(self, line: Located) -> None:
         text = line.text.strip()
@@ -108,7 +108,7 @@ class _SpecReader:
         value = Located(text, value.line)
         if tag == "source":
             index = int(number) if number else len(self.sources)
-            self.sources[index] = self.reading.archives[file_name(text)] = self.workspace.remote(
+            self.sources[index] = self.reading.archives[file_name(text)] = self.disk.remote(
                 value, listed=True
             )
             self.macros.define(f"SOURCE{index}", f"/SOURCES/{file_name(text)}")
@@ -121,7 +121,7 @@ class _SpecReader:
             if tag == "requires":
                 self.subpackage.requires += names
             else:
-                self.workspace.stage.packages |= dict.fromkeys(names, value.line)
+                self.disk.stage.system_packages |= dict.fromkeys(names, value.line)
         else:
             if self.subpackage is self.main:
                 self.rpm.tags[tag] = value
@@ -141,17 +141,17 @@ class _SpecReader:
         values = {"RPM_BUILD_ROOT": "/BUILDROOT", "RPM_BUILD_DIR": "/BUILD", "RPM_SOURCE_DIR": "/SOURCES"}
         self._name_main_source()
         if not any("setup" in line.text for name, lines in self.scripts if name == "prep" for line in lines):
-            self.workspace.trees[self.top] = self.sources[min(self.sources)]
+            self.disk.trees[self.top] = self.sources[min(self.sources)]
         for name, lines in sorted(self.scripts, key=lambda script: script[0] != "prep"):
-            self.workspace.folder = self.top if name in _BUILD_SCRIPTS else "/"
-            Shell(self.workspace, values, programs).run(Script.of_lines(lines))
+            self.disk.folder = self.top if name in _BUILD_SCRIPTS else "/"
+            Shell(self.disk, values, programs).run(Script.of_lines(lines))
 
     def _name_main_source(self) -> None:
         """Where the archive's name does not tell, Name and Version do."""
         name, version = self.main.name, self.rpm.tags.get("version")
         line = version.line if version else 1
         if not self.sources:
-            self.sources[0] = self.reading.add_source(Source(kind="local", address="", line=line))
+            self.sources[0] = self.reading.add_source(WrittenSource(kind="local", address="", line=line))
         source = self.sources[min(self.sources)]
         stem = ARCHIVE.sub("", file_name(source.address))
         exact = version_of_ref(version.text.partition("~")[0]) if version else None
@@ -163,38 +163,36 @@ class _SpecReader:
 
     def _package_named(self, name: str, version: str | None) -> str | None:
         """site-openmpi 5.0.8 is Open MPI, but hdf5-openmpi 1.14.3 is not: no Open MPI has that version."""
-        knowledge = self.reading.knowledge
-        parts = (knowledge.identify_name(part).package for part in re.split("[-_]", name[:200]))
+        facts = self.reading.facts
+        parts = (facts.identify_name(part).package for part in re.split("[-_]", name[:200]))
         fitting = (
             package
             for package in parts
-            if package
-            and knowledge.has_recipe(package)
-            and version in knowledge.catalog.recipe(package).releases
+            if package and facts.has_recipe(package) and version in facts.catalog.recipe(package).releases
         )
-        return knowledge.identify_name(name).package or next(fitting, None)
+        return facts.identify_name(name).package or next(fitting, None)
 
-    def _setup(self, workspace: Workspace, call: Call) -> bool:
+    def _setup(self, disk: StageDisk, call: Call) -> bool:
         arguments = Arguments(call.words[1:], "nabpS")
         default = self.macros.expand("%{name}-%{version}")
         main = self.sources[min(self.sources)]
-        workspace.folder = "/BUILD"
-        self.top = workspace.folder = workspace.path(arguments.get("n") or default)
+        disk.folder = "/BUILD"
+        self.top = disk.folder = disk.path(arguments.get("n") or default)
         if not arguments.has("T"):
-            workspace.unpack(main, self.top, strip=not arguments.has("c"))
+            disk.unpack(main, self.top, strip=not arguments.has("c"))
         for option, number in arguments.options:
             if option in ("a", "b") and re.fullmatch("[0-9]{1,9}", number) and int(number) in self.sources:
                 into = self.top if option == "a" else posixpath.dirname(self.top)
-                workspace.unpack(self.sources[int(number)], into)
+                disk.unpack(self.sources[int(number)], into)
         if call.program == "%autosetup" and not arguments.has("N"):
             main.patches += self.patches.values()
         return True
 
-    def _patch(self, workspace: Workspace, call: Call) -> bool:
+    def _patch(self, disk: StageDisk, call: Call) -> bool:
         arguments = Arguments(call.words[1:], "PpbFdz")
         numbers = [call.program.removeprefix("%patch"), *(word.text for word in arguments.operands)]
         numbers += [value for option, value in arguments.options if option == "P"]
-        source = workspace.source_around(workspace.folder) or self.sources[min(self.sources)]
+        source = disk.source_around(disk.folder) or self.sources[min(self.sources)]
         everything = call.program == "%autopatch"
         self.reading.budget.spend(len(self.patches) * 10)
         source.patches += [

@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from stackgen.review.read.builds import Located
+from stackgen.review.read.buildfile import Located
+from stackgen.review.read.disk import StageDisk
 from stackgen.review.read.shell.conditions import decide
 from stackgen.review.read.shell.expansion import Expander
 from stackgen.review.read.shell.syntax import Word
 from stackgen.review.read.unknown import unknown
-from stackgen.review.read.workspace import Workspace
 
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=")
 _WRAPPERS = frozenset({"sudo", "env", "time", "exec", "nice", "nohup", "command", "timeout", "eatmydata"})
@@ -36,15 +36,15 @@ def unwrap(words: list[Located]) -> tuple[list[Located], list[Located]]:
 
 
 class Builtins:
-    def __init__(self, workspace: Workspace, expander: Expander) -> None:
-        self.workspace = workspace
+    def __init__(self, disk: StageDisk, expander: Expander) -> None:
+        self.disk = disk
         self.expander = expander
         # The exit, return, break or continue that is under way.
         self.leaving = ""
         self.assigned: list[tuple[str, Located]] = []
-        self._last_folder = workspace.folder
+        self._last_folder = disk.folder
         self._pushed: list[str] = []
-        expander.variables.values["PWD"] = workspace.folder
+        expander.variables.values["PWD"] = disk.folder
 
     def assign(self, words: Sequence[Word]) -> list[Located]:
         """Carries out each NAME=VALUE, and returns them as they read after expansion."""
@@ -55,7 +55,7 @@ class Builtins:
                 continue
             name, appends = found.groups()
             variables = self.expander.variables
-            self.workspace.reading.define(name, word.line, word.last_line)
+            self.disk.reading.define(name, word.line, word.last_line)
             if word.items is None:
                 before = (variables.get(name) or "") if appends else ""
                 self.expander.budget.spend(len(before))
@@ -90,11 +90,11 @@ class Builtins:
         return None if name == "read" else name != "false"
 
     def _change_folder(self, how: str, folder: str) -> None:
-        here = self.workspace.folder
+        here = self.disk.folder
         if how == "pushd":
             self._pushed.append(here)
         elif how == "popd":
             folder = self._pushed.pop() if self._pushed else here
-        self.workspace.enter(self._last_folder if folder == "-" else folder)
+        self.disk.enter(self._last_folder if folder == "-" else folder)
         self._last_folder = here
-        self.expander.variables.values |= {"PWD": self.workspace.folder, "OLDPWD": here}
+        self.expander.variables.values |= {"PWD": self.disk.folder, "OLDPWD": here}

@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from stackgen.review.read.builds import Located
+from stackgen.review.read.buildfile import Located
 from stackgen.review.read.limits import Budget
-from stackgen.review.read.shell.syntax import Parameter, Part, Substitution, Text, Word
+from stackgen.review.read.shell.syntax import Parameter, Part, PlainText, Substitution, Word
 from stackgen.review.read.unknown import is_known, shown, unknown
 
 Item = TypeVar("Item")
@@ -84,7 +84,7 @@ class Expander:
         current: list[str] = []
         for part in word.parts:
             value = self._value(part)
-            if part.quoted or isinstance(part, Text):
+            if part.quoted or isinstance(part, PlainText):
                 current.append(value)
                 continue
             for index, piece in enumerate(re.split(r"[ \t\n]+", value)):
@@ -96,7 +96,7 @@ class Expander:
         return [Located(field, word.line) for field in fields + (["".join(current)] if current else [])]
 
     def _value(self, part: Part) -> str:
-        if isinstance(part, Text):
+        if isinstance(part, PlainText):
             value = part.text
         else:
             value = self._parameter(part) if isinstance(part, Parameter) else self.substitute(part)

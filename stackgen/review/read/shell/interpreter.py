@@ -9,7 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import groupby, pairwise
 
-from stackgen.review.read.builds import Command, Cut, Located
+from stackgen.review.read.buildfile import Command, Cut, Located
+from stackgen.review.read.disk import Call, StageDisk, Stream
 from stackgen.review.read.programs import Program, program_for
 from stackgen.review.read.shell.builtins import ASSIGNMENT, Builtins, unwrap
 from stackgen.review.read.shell.conditions import any_of, negation
@@ -30,7 +31,6 @@ from stackgen.review.read.shell.syntax import (
     Substitution,
 )
 from stackgen.review.read.unknown import is_known, unknown
-from stackgen.review.read.workspace import Call, Stream, Workspace
 
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
 _QUESTIONS = frozenset({"grep", "egrep", "which", "type", "hash", "ls", "dpkg", "rpm", "pkg-config", "cmp"})
@@ -43,13 +43,13 @@ class Shell:
     """A status is True, False, or None where only running the command would tell."""
 
     def __init__(
-        self, workspace: Workspace, values: Mapping[str, str], programs: Mapping[str, Program] | None = None
+        self, disk: StageDisk, values: Mapping[str, str], programs: Mapping[str, Program] | None = None
     ) -> None:
-        self.workspace = workspace
-        self.reading = workspace.reading
+        self.disk = disk
+        self.reading = disk.reading
         self.budget = self.reading.budget
         self.expander = Expander(Variables(values), self.budget, self._substitute)
-        self.builtins = Builtins(workspace, self.expander)
+        self.builtins = Builtins(disk, self.expander)
         self._programs = programs or {}
         self._functions: dict[str, Block] = {}
         self._stdin, self._stdout = Stream(), Stream()
@@ -126,20 +126,20 @@ class Shell:
         return isinstance(last, Simple) and [w.written for w in last.words[:1]] in (["["], ["[["], ["test"])
 
     def _branches(self, branches: Sequence[Callable[[], object]]) -> None:
-        before, folder, was_conditional = self.expander.variables, self.workspace.folder, self._conditional
+        before, folder, was_conditional = self.expander.variables, self.disk.folder, self._conditional
         outcomes, folders = [], []
         self._conditional = True
         for branch in branches:
             self.budget.spend(10 * (len(before.values) + len(before.arrays)))
-            self.expander.variables, self.workspace.folder = before.copy(), folder
+            self.expander.variables, self.disk.folder = before.copy(), folder
             branch()
             if self.builtins.leaving != "exit":
                 outcomes.append(self.expander.variables)
-                folders.append(self.workspace.folder)
+                folders.append(self.disk.folder)
             self.builtins.leaving = ""
         self._conditional = was_conditional
         self.expander.variables = merge_variables(outcomes or [before])
-        self.workspace.folder = next((other for other in folders if other != folder), folder)
+        self.disk.folder = next((other for other in folders if other != folder), folder)
 
     def _pipeline(self, pipeline: Pipeline) -> bool | None:
         outer = self._stdin, self._stdout, self._consumed
@@ -174,11 +174,11 @@ class Shell:
         return None if self._asking else True
 
     def _subshell(self, body: Callable[[], bool | None]) -> bool | None:
-        variables, folder = self.expander.variables, self.workspace.folder
+        variables, folder = self.expander.variables, self.disk.folder
         self.budget.spend(len(variables.values))
         self.expander.variables = variables.copy()
         status = body()
-        self.expander.variables, self.workspace.folder, self.builtins.leaving = variables, folder, ""
+        self.expander.variables, self.disk.folder, self.builtins.leaving = variables, folder, ""
         return status
 
     def _ask(self, question: Block) -> bool | None:
@@ -228,7 +228,7 @@ class Shell:
     def _substitute(self, part: Substitution) -> str:
         """Its commands are read, as they may download something, but what they print stays unknown."""
         if part.written in ("$(pwd)", "`pwd`"):
-            return self.workspace.folder
+            return self.disk.folder
         outer = self._stdout, self._consumed, self._previous
         self._stdout, self._consumed = Stream(), True
         with self.budget.nested("a shell word"):
@@ -253,21 +253,19 @@ class Shell:
                 self._stdin = Stream([Located(self.expander.text(w.parts), w.line) for w in redirect.body])
                 self._note(self._stdin.lines)
             elif operator == "<":
-                written = self.workspace.stage.files.get(self.workspace.path(name))
-                self._stdin = (
-                    Stream([*written]) if written else Stream([], self.workspace.archive(name, line))
-                )
-        path = target and self.workspace.path(target)
+                written = self.disk.stage.files.get(self.disk.path(name))
+                self._stdin = Stream([*written]) if written else Stream([], self.disk.archive(name, line))
+        path = target and self.disk.path(target)
         status = body()
         if path:
-            self.workspace.write(path, self._stdout, append)
+            self.disk.write(path, self._stdout, append)
             self._note([Located(f">{path}", redirects[0].target.line)] if self._stdout.lines else [])
         self._stdin, self._stdout, self._consumed = outer
         return status
 
     def _note(self, words: Sequence[Located], modelled: bool = False) -> None:
         if words:
-            self.workspace.stage.commands.append(Command(tuple(words), modelled))
+            self.disk.stage.commands.append(Command(tuple(words), modelled))
 
     def _simple(self, command: Simple) -> bool | None:
         self.budget.line = command.words[0].line if command.words else command.last_line
@@ -321,7 +319,7 @@ class Shell:
             conditional=self._conditional,
         )
         program = self._programs.get(name) or program_for(call.program)
-        self._note(words, bool(program and program(self.workspace, call)))
+        self._note(words, bool(program and program(self.disk, call)))
         return None if self._asking or call.program in _QUESTIONS else True
 
     def _script_of(self, words: list[Located]) -> Script | None:
@@ -337,7 +335,7 @@ class Shell:
         operands = [word for word in arguments if word.text[:1] != "-"] if is_shell else [name]
         if not operands:
             return Script.of_lines(self._stdin.lines) if self._stdin.lines else None
-        written = self.workspace.stage.files.get(self.workspace.path(operands[0].text))
+        written = self.disk.stage.files.get(self.disk.path(operands[0].text))
         return Script.of_lines(written) if written and (is_shell or "/" in name.text) else None
 
     def _run_nested(self, script: Script, values: Mapping[str, str]) -> bool | None:

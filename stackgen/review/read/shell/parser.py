@@ -2,7 +2,7 @@
 
 import re
 
-from stackgen.review.read.builds import Cut, Located
+from stackgen.review.read.buildfile import Cut, Located
 from stackgen.review.read.limits import Budget
 from stackgen.review.read.shell.scanner import WORD_ENDS, Scanner
 from stackgen.review.read.shell.syntax import (
@@ -14,11 +14,11 @@ from stackgen.review.read.shell.syntax import (
     If,
     Loop,
     Pipeline,
+    PlainText,
     Redirect,
     Script,
     Simple,
     Statement,
-    Text,
     Word,
 )
 
@@ -95,7 +95,7 @@ class Parser(Scanner):
             self._skip_blanks()
 
     def _read_heredoc(self, redirect: Redirect) -> None:
-        end = "".join(part.text for part in redirect.target.parts if isinstance(part, Text))
+        end = "".join(part.text for part in redirect.target.parts if isinstance(part, PlainText))
         while self.peek():
             line = self.line
             text = self.take(_REST_OF_LINE)
@@ -105,12 +105,12 @@ class Parser(Scanner):
             if end == redirect.target.written:
                 redirect.body.append(Parser(Script([Located(text, line)]), self.budget)._heredoc_line())
             else:
-                redirect.body.append(Word((Text(text, True),), line, line, text))
+                redirect.body.append(Word((PlainText(text, True),), line, line, text))
         self.gaps.append(Located(f"a here-document that lacks its closing {end}", redirect.target.line))
 
     def _heredoc_line(self) -> Word:
         word = self.word("", quoted=True)
-        return word._replace(parts=(*word.parts, Text("\\", True))) if self.text.endswith("\\") else word
+        return word._replace(parts=(*word.parts, PlainText("\\", True))) if self.text.endswith("\\") else word
 
     def _block(self) -> Block:
         block: Block = []
@@ -232,7 +232,9 @@ class Parser(Scanner):
         while self.peek() and not (words and words[-1].written == "]]"):
             line = self.line
             operator = self.take(_TEST_OPERATOR)
-            words.append(Word((Text(operator, True),), line, line, operator) if operator else self.word())
+            words.append(
+                Word((PlainText(operator, True),), line, line, operator) if operator else self.word()
+            )
             if words[-1].written != "]]":
                 self._skip_lines()
         self._skip_blanks()

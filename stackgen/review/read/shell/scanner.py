@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from stackgen.review.read.builds import Located
+from stackgen.review.read.buildfile import Located
 from stackgen.review.read.limits import Budget
-from stackgen.review.read.shell.syntax import Block, Parameter, Part, Script, Substitution, Text, Word
+from stackgen.review.read.shell.syntax import Block, Parameter, Part, PlainText, Script, Substitution, Word
 
 WORD_ENDS = " \t\n;&|<>()"
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
@@ -80,7 +80,7 @@ class Scanner:
         plain = _plain_run(ends)
         while (character := self.peek()) and character not in ends:
             if run := self.take(plain):
-                parts.append(Text(run, quoted))
+                parts.append(PlainText(run, quoted))
                 continue
             start = self.at
             self.at += 1
@@ -94,12 +94,12 @@ class Scanner:
                 body = self.backquoted_block(inner, self.script.line_at(start))
                 parts.append(Substitution(body, quoted, self.text[start : self.at]))
             elif character == '"' and (not quoted or ends == "}"):
-                parts += self._parts('"', True) or [Text("", True)]
+                parts += self._parts('"', True) or [PlainText("", True)]
                 self.close('"', self.script.line_at(start))
             elif character == "'" and not quoted:
-                parts.append(Text(self._single_quoted(), True))
+                parts.append(PlainText(self._single_quoted(), True))
             else:
-                parts.append(Text(character, quoted))
+                parts.append(PlainText(character, quoted))
         return tuple(parts)
 
     def _single_quoted(self) -> str:
@@ -115,7 +115,7 @@ class Scanner:
         if character in ("\n", ""):
             return []
         keeps_backslash = quoted and character not in "$`\\" + ends
-        return [Text("\\" + character if keeps_backslash else character, True)]
+        return [PlainText("\\" + character if keeps_backslash else character, True)]
 
     def _dollar(self, start: int, quoted: bool) -> list[Part]:
         opener, line = self.peek(), self.line
@@ -123,9 +123,9 @@ class Scanner:
             return [Parameter(name, quoted, f"${name}")]
         if opener == "'" and not quoted:
             self.at += 1
-            return [Text(self._single_quoted().replace("\\n", "\n"), True)]
+            return [PlainText(self._single_quoted().replace("\\n", "\n"), True)]
         if opener not in ("(", "{"):
-            return [Text("$", quoted)]
+            return [PlainText("$", quoted)]
         self.at += 1
         with self.budget.nested("a shell word"):
             if opener == "{":

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from stackgen.review.read.builds import Located
+from stackgen.review.read.buildfile import Located
 
 
 class Script:
@@ -32,7 +32,7 @@ class Script:
         return self._lines[bisect_right(self._starts, offset) - 1] if self._lines else 1
 
 
-class Text(NamedTuple):
+class PlainText(NamedTuple):
     text: str
     quoted: bool
 
@@ -54,7 +54,7 @@ class Substitution(NamedTuple):
     written: str
 
 
-Part: TypeAlias = Text | Parameter | Substitution
+Part: TypeAlias = PlainText | Parameter | Substitution
 
 
 class Word(NamedTuple):

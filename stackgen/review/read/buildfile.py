@@ -26,7 +26,7 @@ class Located(NamedTuple):
 
 
 class Command(NamedTuple):
-    """A command after expansion. `modelled`: all that it means is held elsewhere in Builds."""
+    """A command after expansion. `modelled`: all that it means is held elsewhere in BuildFile."""
 
     words: tuple[Located, ...]
     modelled: bool = False
@@ -40,8 +40,11 @@ class Cut(NamedTuple):
     lost: str
 
 
-class Source(Struct, kw_only=True, eq=False):
-    """`moving` names the branch, if the same address can give other code tomorrow."""
+class WrittenSource(Struct, kw_only=True, eq=False):
+    """Code that the file fetches or names.
+
+    `moving` names the branch, if the same address can give other code tomorrow.
+    """
 
     kind: Literal["download", "git", "local", "listed"]
     address: str
@@ -60,14 +63,14 @@ class Source(Struct, kw_only=True, eq=False):
 
 
 class Stage(Struct, kw_only=True, eq=False):
-    """One image. A stage starts with what its parent holds; `commands` and `builds` are its own."""
+    """One image. A stage starts with what its parent holds; `commands` are its own."""
 
     name: str = ""
     base: Located | None = None
     arch: str = "x86_64"
     parent: "Stage | None" = None
     copies_from: "list[Stage]" = []
-    packages: dict[str, int] = {}
+    system_packages: dict[str, int] = {}
     # Every value that a variable of the finished image was given, in order.
     environment: dict[str, tuple[Located, ...]] = {}
     files: dict[str, list[Located]] = {}
@@ -86,18 +89,18 @@ class Stage(Struct, kw_only=True, eq=False):
         return seen
 
 
-class Build(Struct, kw_only=True, eq=False):
-    """One package's configure call. `version` may be a series, as 4.1.x.
+class WrittenPackage(Struct, kw_only=True, eq=False):
+    """A package that the file builds, as its configure call shows it. `version` may be a series, as 4.1.x.
 
     `complete`: these are all the flags that the author meant to pass. `cut_short`: they are not, because a
     continuation broke. `conditional`: the call may not be reached.
     """
 
-    package: str
+    name: str
     version: str | None
     line: int
     last_line: int
-    source: Source
+    source: WrittenSource
     stage: Stage
     flags: tuple[Located, ...] = ()
     unresolved: tuple[Located, ...] = ()
@@ -130,7 +133,7 @@ class Build(Struct, kw_only=True, eq=False):
         return self.version if self.version and is_known(self.version) and self.version[-1] != "x" else None
 
 
-class Subpackage(Struct, kw_only=True):
+class WrittenSubpackage(Struct, kw_only=True):
     name: str
     requires: list[str] = []
     files: list[str] = []
@@ -140,19 +143,22 @@ class Rpm(Struct, kw_only=True):
     """`tags` are the main package's, by lower-case name."""
 
     tags: dict[str, Located] = {}
-    subpackages: dict[str, Subpackage] = {}
+    subpackages: dict[str, WrittenSubpackage] = {}
     comment_macros: list[Located] = []
 
 
-class Builds(Struct, kw_only=True):
-    """`gaps` is what could not be read; `other` is what was read and has no place in the model."""
+class BuildFile(Struct, kw_only=True):
+    """One spec, Dockerfile or definition, as it was read.
+
+    `gaps` is what could not be read; `other` is what was read and has no place in the model.
+    """
 
     path: str
     format: Format
     lines: list[str]
     stages: list[Stage] = []
-    builds: list[Build] = []
-    sources: list[Source] = []
+    packages: list[WrittenPackage] = []
+    sources: list[WrittenSource] = []
     cuts: list[Cut] = []
     gaps: list[Located] = []
     other: list[Located] = []

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
-from stackgen.review.read.builds import Located, Source, Stage
-from stackgen.review.read.knowledge import ARCHIVE, file_name, forge_archive, is_branch
+from stackgen.review.read.buildfile import Located, Stage, WrittenSource
+from stackgen.review.read.names import ARCHIVE, file_name, forge_archive, is_branch
 from stackgen.review.read.reading import Reading
 from stackgen.review.read.shell.expansion import matches
 from stackgen.review.read.unknown import is_known, shown
@@ -20,7 +20,7 @@ class Stream(Struct):
     """What passes through a pipe: lines of text, or a download."""
 
     lines: list[Located] = []
-    source: Source | None = None
+    source: WrittenSource | None = None
 
 
 class Call(Struct, kw_only=True):
@@ -46,19 +46,24 @@ class Call(Struct, kw_only=True):
         return self.words[0].line
 
 
-class Workspace:
-    def __init__(self, reading: Reading, stage: Stage, parent: "Workspace | None" = None) -> None:
+class StageDisk:
+    def __init__(self, reading: Reading, stage: Stage, parent: "StageDisk | None" = None) -> None:
         self.reading = reading
         self.stage = stage
         self.folder: str = parent.folder if parent else "/"
-        self.trees: dict[str, Source] = dict(parent.trees) if parent else {}
+        self.trees: dict[str, WrittenSource] = dict(parent.trees) if parent else {}
         reading.result.stages.append(stage)
         if parent:
             inherited = stage.parent = parent.stage
-            stage.packages, stage.environment = dict(inherited.packages), dict(inherited.environment)
+            stage.system_packages, stage.environment = (
+                dict(inherited.system_packages),
+                dict(inherited.environment),
+            )
             stage.files = {path: self._copied(lines) for path, lines in inherited.files.items()}
             stage.placed = dict(inherited.placed)
-            reading.budget.spend(len(self.trees) + len(stage.packages) + len(stage.files) + len(stage.placed))
+            reading.budget.spend(
+                len(self.trees) + len(stage.system_packages) + len(stage.files) + len(stage.placed)
+            )
 
     def _copied(self, lines: list[Located]) -> list[Located]:
         self.reading.budget.spend(len(lines))
@@ -83,20 +88,20 @@ class Workspace:
             return [path for path in listed if matches(path, pattern) or matches(path, below + "*")]
         return [path for path in listed if path == pattern or path.startswith(below)]
 
-    def archive(self, name: str, line: int) -> Source:
+    def archive(self, name: str, line: int) -> WrittenSource:
         """The download of this name, or else a file that was there already."""
         archives, name = self.reading.archives, posixpath.basename(name)
         if "*" in name:
             name = next(reversed(self._matching(name, archives)), name)
         if name not in archives:
-            package, version = self.reading.knowledge.identify_name(name)
-            source = Source(kind="local", address=name, line=line, package=package, version=version)
+            package, version = self.reading.facts.identify_name(name)
+            source = WrittenSource(kind="local", address=name, line=line, package=package, version=version)
             archives[name] = self.reading.add_source(source)
         return archives[name]
 
-    def remote(self, address: Located, listed: bool = False) -> Source:
-        package, version = self.reading.knowledge.identify_address(address.text)
-        source = Source(
+    def remote(self, address: Located, listed: bool = False) -> WrittenSource:
+        package, version = self.reading.facts.identify_address(address.text)
+        source = WrittenSource(
             kind="listed" if listed else "download",
             address=address.text,
             line=address.line,
@@ -104,32 +109,34 @@ class Workspace:
             version=version,
         )
         forge = forge_archive(address.text)
-        if forge and (is_branch(forge[1]) or "/refs/heads/" in address.text):
-            source.moving = forge[1]
+        if forge and (is_branch(forge.ref) or "/refs/heads/" in address.text):
+            source.moving = forge.ref
         elif "/releases/latest/" in address.text or "-latest.t" in file_name(address.text):
             source.moving = "latest"
         return self.reading.add_source(source)
 
-    def unpack(self, source: Source, into: str, strip: bool = False) -> None:
+    def unpack(self, source: WrittenSource, into: str, strip: bool = False) -> None:
         forge = forge_archive(source.address)
         top = (
-            f"{forge[0]}-{forge[1].removeprefix('v')}"
+            f"{forge.repository}-{forge.ref.removeprefix('v')}"
             if forge
             else ARCHIVE.sub("", file_name(source.address))
         )
         source.unpacked = True
         self.trees[into if strip else posixpath.join(into, top)] = source
 
-    def source_at(self, folder: str, line: int) -> Source | None:
+    def source_at(self, folder: str, line: int) -> WrittenSource | None:
         """The source of one of our packages whose top folder this is."""
         source = self.trees.get(folder)
-        package, version = self.reading.knowledge.identify_name(posixpath.basename(folder))
+        package, version = self.reading.facts.identify_name(posixpath.basename(folder))
         if source and not source.package and package and (version or not _names_other(source, package)):
             source.package = package
         if not source and package:
             source = self.reading.latest.get(package)
             if not source or (version and source.version and version != source.version):
-                source = Source(kind="local", address=posixpath.basename(folder), line=line, package=package)
+                source = WrittenSource(
+                    kind="local", address=posixpath.basename(folder), line=line, package=package
+                )
                 self.trees[folder] = self.reading.add_source(source)
         if not source and _LOOKED_UP.match(shown(posixpath.basename(folder))):
             source = self._waiting_tree()
@@ -137,20 +144,20 @@ class Workspace:
             source.version = source.version or version
         return source if source and source.package else None
 
-    def _waiting_tree(self) -> Source | None:
+    def _waiting_tree(self) -> WrittenSource | None:
         """For `cd "$(ls -d …)"`, where just one tree has yet to be built."""
         waiting = {self.trees[path] for path in self._matching("/", self.trees) if not self.trees[path].built}
         return waiting.pop() if len(waiting) == 1 else None
 
-    def source_around(self, path: str) -> Source | None:
+    def source_around(self, path: str) -> WrittenSource | None:
         for folder in _upward(path):
             if folder in self.trees:
                 return self.trees[folder]
-            if self.reading.knowledge.identify_name(posixpath.basename(folder)).package:
+            if self.reading.facts.identify_name(posixpath.basename(folder)).package:
                 return self.source_at(folder, self.reading.budget.line)
         return None
 
-    def place(self, origin: Located, destination: str, giver: "Workspace | None" = None) -> None:
+    def place(self, origin: Located, destination: str, giver: "StageDisk | None" = None) -> None:
         """Something is copied, moved or linked."""
         giver = giver or self
         old, new = giver.path(origin.text), self.path(destination)
@@ -188,7 +195,7 @@ class Workspace:
                 self.stage.files[path] = [*stream.lines]
 
 
-def _names_other(source: Source, package: str) -> bool:
+def _names_other(source: WrittenSource, package: str) -> bool:
     """Whether its own name, unlike snapshot.tar.gz, says that it is something else."""
     name = file_name(source.address)[:200].lower()
     return package not in name and (source.kind == "git" or bool(re.search(r"[a-z]{3}.*\d\.\d", name)))

@@ -1,0 +1,16 @@
+# How lint, diff and import read a file that builds Open MPI. docs/review.md describes each key.
+names: [open-mpi, ompi]
+options_from: 4.0.0
+# Options of a bundled package's own configure, which the top level warns of and hands on.
+forwards: [with-munge, with-munge-libdir, with-libev, with-libev-libdir, with-tests-examples, enable-c11-atomics,
+           enable-dstore-pthlck, enable-pmi-backward-compatibility, enable-pmix-binaries]
+on_unless_disabled: [oshmem]
+gpus:
+  cuda: {option: with-cuda}
+  rocm: {option: with-rocm}
+driver_libdir: {gpu: cuda, option: with-cuda-libdir, searches: ">=5.0.3"}
+takes:
+  hwloc: [with-hwloc]
+  ucx: [with-ucx]
+  libfabric: [with-ofi, with-libfabric]
+  pmix: [with-pmix]

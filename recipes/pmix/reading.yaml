@@ -1,0 +1,3 @@
+# How lint, diff and import read a file that builds PMIx. docs/review.md describes each key.
+names: [openpmix]
+options_from: 3.2.0

@@ -1,0 +1,124 @@
+"""The keys of a reading.yaml, and the checks on them. docs/review.md describes each key."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+
+from stackgen.base.errors import StackgenError, suggest
+from stackgen.model.scalars import Name, Range, VersionText
+from stackgen.model.stack import Table
+
+_MATCHES_NOTHING = "(?!)"
+
+
+class GpuOption(Table, frozen=True, kw_only=True):
+    option: str
+    autodetects: bool = False
+
+
+class DriverLibdir(Table, frozen=True, kw_only=True):
+    gpu: Name
+    option: str
+    searches: Range
+
+
+class SdkFacts(Table, frozen=True, kw_only=True):
+    """How a file shows a GPU SDK. The defaults are for an SDK whose folder does not tell."""
+
+    root: str = ""
+    images: str = _MATCHES_NOTHING + "(?P<version>)"
+    packages: str = _MATCHES_NOTHING
+    versions: tuple[str, ...] = ()
+    driver: str = ""
+    stubs: str | None = None
+    toolkit: str = _MATCHES_NOTHING
+    without_driver: str = ""
+
+
+class PackageFacts(Table, frozen=True, kw_only=True):
+    """PACKAGE/reading.yaml"""
+
+    mpi: bool = False
+    transport: bool = False
+    names: tuple[Name, ...] = ()
+    options_from: VersionText = "0"
+    forwards: tuple[str, ...] = ()
+    on_unless_disabled: tuple[Name, ...] = ()
+    gpus: dict[Name, GpuOption] = {}
+    driver_libdir: DriverLibdir | None = None
+    takes: dict[Name, tuple[str, ...]] = {}
+    native: tuple[str, ...] = ()
+    wrappers: dict[str, tuple[str, ...]] = {}
+    distro_mpi: tuple[str, ...] = ()
+    sdk: SdkFacts | None = None
+
+
+class CommonFacts(Table, frozen=True, kw_only=True):
+    """common/reading.yaml"""
+
+    hiding_options: tuple[str, ...]
+    bundled_values: tuple[str, ...]
+    distro_images: dict[Name, str]
+    compiler_images: str
+    compiler_packages: str
+    distro_mpi: tuple[str, ...]
+    native_compiler_flags: str
+
+
+def common_errors(common: CommonFacts, distros: Collection[str]) -> Iterator[StackgenError]:
+    yield from _unknown_names(common.distro_images, distros, "distro")
+    yield from _bad_options(common.hiding_options)
+    patterns = [common.compiler_packages, common.native_compiler_flags, *common.distro_mpi]
+    yield from _bad_patterns([*patterns, *common.distro_images.values()])
+    yield from _bad_patterns([common.compiler_images], needs_group=True)
+
+
+def package_errors(
+    own: PackageFacts, packages: Collection[str], gpus: Collection[str]
+) -> Iterator[StackgenError]:
+    yield from _unknown_names(own.gpus, gpus, "GPU")
+    yield from _unknown_names(own.takes, packages, "package")
+    yield from _bad_patterns(own.distro_mpi)
+    options = [*own.forwards, *own.native, *(gpu.option for gpu in own.gpus.values())]
+    for name, handing in own.takes.items():
+        options += handing
+        if not handing:
+            yield StackgenError(f"no option takes {name}", name, f"Write `{name}: [with-{name}]`.")
+    if rule := own.driver_libdir:
+        options.append(rule.option)
+        if rule.gpu not in own.gpus:
+            yield StackgenError(f"`gpus` does not list {rule.gpu}", rule.gpu, "Give its option there.")
+    yield from _bad_options(options)
+    if own.sdk:
+        yield from _sdk_errors(own.sdk)
+
+
+def _sdk_errors(sdk: SdkFacts) -> Iterator[StackgenError]:
+    yield from _bad_patterns([sdk.packages, sdk.stubs or "", sdk.toolkit, sdk.without_driver])
+    yield from _bad_patterns([sdk.images, *sdk.versions], needs_group=True)
+    if "(?P<version>" not in sdk.images:
+        yield StackgenError("`images` names no version", sdk.images, "Put (?P<version>…) around it.")
+
+
+def _unknown_names(names: Iterable[str], known: Collection[str], what: str) -> Iterator[StackgenError]:
+    for name in names:
+        if name not in known:
+            yield StackgenError(f'unknown {what} "{name}"', name, suggest(name, known))
+
+
+def _bad_options(options: Iterable[str]) -> Iterator[StackgenError]:
+    for option in options:
+        if not re.fullmatch(r"(?:with|enable)-[\w-]+", option):
+            hint = "Write it as with-NAME or enable-NAME, with no dashes in front."
+            yield StackgenError(f'"{option}" is no option of configure', option, hint)
+
+
+def _bad_patterns(patterns: Iterable[str], needs_group: bool = False) -> Iterator[StackgenError]:
+    for pattern in patterns:
+        try:
+            groups = re.compile(pattern).groups
+        except (re.error, OverflowError) as error:
+            hint = "Use Python's syntax, between single quotes."
+            yield StackgenError(f"not a regular expression: {error}", pattern, hint)
+            continue
+        if needs_group and not groups:
+            yield StackgenError("this pattern captures no version", pattern, "Put (…) around the version.")
