@@ -1,0 +1,2 @@
+features:
+  profiler: {summary: The site's profiler., default: true, adds: [profiler]}

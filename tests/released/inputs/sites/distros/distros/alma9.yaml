@@ -1,0 +1,2 @@
+like: el9
+base: docker.io/library/almalinux:9

@@ -1,0 +1,1 @@
+toolchain: {build: [lab-tools]}
