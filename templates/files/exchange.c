@@ -4,7 +4,8 @@
  *   exchange swap host
  *   exchange swap|count cuda|rocm LIBRARY...
  *
- * The GPU's library is opened at run time, so that compiling needs no SDK.
+ * The GPU's library is opened at run time, so that compiling needs no SDK. The macro LOCAL_RANK names the
+ * variable in which the launcher gives each rank its number on the node. Without it both use one device.
  */
 #include <dlfcn.h>
 #include <mpi.h>
@@ -78,6 +79,15 @@ static void use_device(int index)
     }
 }
 
+static int local_rank(void)
+{
+#ifdef LOCAL_RANK
+    if (getenv(LOCAL_RANK))
+        return atoi(getenv(LOCAL_RANK));
+#endif
+    return 0;
+}
+
 static void *allocate(size_t size)
 {
     cuda_pointer address = 0;
@@ -144,20 +154,24 @@ static int swap_is_right(int rank, int size, void *sent, void *received)
 
 int main(int argc, char **argv)
 {
-    const char *local_rank = getenv("OMPI_COMM_WORLD_LOCAL_RANK");
     void *sent, *received;
     int rank, ranks;
     size_t round;
 
     if (argc < 3 || (strcmp(argv[2], "host") && argc < 4))
         stop("too few arguments", "");
-    memory = !strcmp(argv[2], "cuda") ? CUDA : !strcmp(argv[2], "rocm") ? ROCM : HOST;
+    if (!strcmp(argv[2], "cuda"))
+        memory = CUDA;
+    else if (!strcmp(argv[2], "rocm"))
+        memory = ROCM;
+    else if (strcmp(argv[2], "host"))
+        stop("this program cannot allocate memory of ", argv[2]);
     if (memory != HOST) {
         int devices = count_devices(argv + 3);
         if (!strcmp(argv[1], "count"))
             return 0;
         /* Before MPI_Init, as UCX looks for a current device when it starts. */
-        use_device((local_rank ? atoi(local_rank) : 0) % devices);
+        use_device(local_rank() % devices);
     }
     sent = allocate(LARGEST);
     received = allocate(LARGEST);

@@ -15,8 +15,8 @@ from pathlib import Path
 import pytest
 
 from stackgen.cluster.doctor import reading
-from stackgen.cluster.doctor.diagnosis import diagnose_file, diagnose_text
-from stackgen.cluster.doctor.signatures import knowledge, patterns
+from stackgen.cluster.doctor.diagnosis import BUILT_IN, diagnose_file, diagnose_text
+from stackgen.cluster.doctor.signatures import read_signatures
 from tests.support import ROOT, STACKGEN
 
 FOLDER = Path(__file__).parent
@@ -79,19 +79,15 @@ def test_each_rendered_check_is_found_once_and_its_script_never(rendered_failure
 
 
 def test_every_rule_has_a_log_and_is_documented(rendered_failures):
-    known = {signature.rule for signature in knowledge().signatures}
+    known = {signature.rule for signature in read_signatures(BUILT_IN).signatures}
     logs = [*LOGS.values(), *(message for _, message in REPORTED), *rendered_failures]
     assert known == {rule for log in logs for rule in rules(log)}
     assert known <= set(re.findall("`([a-z0-9-]+)`", (ROOT / "docs/doctor.md").read_text()))
 
 
 def test_every_pattern_suits_the_scan():
-    for pattern in patterns():
-        assert len("".join([*pattern.whole_words, *pattern.fragments])) >= 8, pattern.source
-        assert not any("|" in word for word in (*pattern.whole_words, *pattern.fragments)), pattern.source
-        texts = [getattr(pattern.owner, key, None) or "" for key in ("message", "fix", "package")]
-        fields = set(re.findall(r"(?<!\{)\{(\w+)\}", " ".join(texts)))
-        assert fields <= {"line", *pattern.regex.groupindex}, pattern.source
+    for matcher in read_signatures(BUILT_IN).owners:
+        assert len("".join([*matcher.whole_words, *matcher.fragments])) >= 8, matcher.source
 
 
 @pytest.mark.parametrize(
@@ -243,9 +239,10 @@ def test_a_chain_of_causes_has_one_order_however_it_arrives():
         assert rules("\n".join(order) + "\n") == ["small-shm", "pml-unavailable", "banner-lost"], order
 
 
-def test_every_cause_is_a_rule():
-    signatures = knowledge().signatures
-    assert {cause for each in signatures for cause in each.caused_by} <= {each.rule for each in signatures}
+def test_the_built_in_files_pass_the_checks_of_a_sites(cli, tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "log").write_text(SLOTS)
+    assert cli("doctor", "--recipes", "site", "log") == cli("doctor", "log")
 
 
 def test_an_explained_error_is_not_also_unknown():

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from stackgen.cluster.launch.shell import WRAPPER_FILE, wrapper_command
-from stackgen.cluster.launch.spellings import Mpi
+from tests.cluster.helpers import open_mpi
 
 CUDA, ROCR, HIP = (f"{name}_VISIBLE_DEVICES" for name in ("CUDA", "ROCR", "HIP"))
 RANK = "OMPI_COMM_WORLD_LOCAL_RANK"
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(
 
 @pytest.fixture(params=["file", "inline"])
 def wrapper(request):
-    return ["sh", WRAPPER_FILE] if request.param == "file" else wrapper_command(Mpi("mpirun", "5"))
+    return ["sh", WRAPPER_FILE] if request.param == "file" else wrapper_command(open_mpi("5"))
 
 
 def bind(wrapper, env):

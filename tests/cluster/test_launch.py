@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from stackgen.cluster.launch.shell import paste_line
-from stackgen.cluster.launch.spellings import Mpi, spellings
+from tests.cluster.helpers import open_mpi
 from tests.support import STACKGEN
 
 TWO_HOSTS = ("--hosts", "a:4,b:4", "--ssh-port", "5000")
@@ -175,7 +175,6 @@ def test_the_job_gets_its_arguments_and_gives_its_status(program):
 
 def test_every_version_has_one_spelling_of_each_scope():
     for version in ("4.0.0", "4.1.8", "5.0.0", "5.0.0rc2", "5.0.1", "6.0.0"):
-        assert sorted(scope.name for scope in Mpi("", version).select(spellings().scopes)) == [
-            "launcher",
-            "mpi",
-        ]
+        launcher = open_mpi(version)
+        scopes = launcher.select(launcher.dialect.own.scopes)
+        assert sorted(scope.name for scope in scopes) == ["launcher", "mpi"]

@@ -1,37 +1,44 @@
 """Finds the program's own error near a launcher's banner."""
 
-from stackgen.cluster.doctor.signatures import any_of, knowledge
+from typing import NamedTuple
+
+from stackgen.cluster.doctor.signatures import SignatureBook, any_of
 
 LINES_ABOVE = 80
 # The launcher's banner can overtake the last words of a rank.
 LINES_BELOW = 30
 
 
-def program_error(above: list[str], below: list[str]) -> tuple[int, str] | None:
-    """The distance from the banner's line, which is `below[0]`, and the text."""
-    noise = any_of(knowledge().launcher_noise)
-    error = any_of(knowledge().program_errors)
-    upward = [(-1 - index, line) for index, line in enumerate(reversed(above[-LINES_ABOVE:]))]
-    downward = list(enumerate(below[:LINES_BELOW]))
-    # Each list starts inside the banner.
-    own_above, own_below = (
-        [(distance, line) for distance, line in _outside_banners(lines, inside) if not noise.search(line)]
-        for lines, inside in ((upward, _is_ruled(above[-1:])), (downward, True))
-    )
-    errors = [entry for entry in own_above + own_below if error.search(entry[1])]
-    return next(iter(errors + own_above), None)
+class NearbyLine(NamedTuple):
+    """`distance` is in lines from the banner's, and negative above it."""
+
+    distance: int
+    text: str
 
 
-def _is_ruled(lines: list[str]) -> bool:
-    return any(line.strip() == "-" * 74 for line in lines)
+def program_error(above: list[str], below: list[str], book: SignatureBook) -> NearbyLine | None:
+    """The nearest line that looks like an error, or else the program's last. `below[0]` is the banner's."""
+    upward = [NearbyLine(-count, text) for count, text in enumerate(reversed(above[-LINES_ABOVE:]), 1)]
+    downward = [NearbyLine(count, text) for count, text in enumerate(below[:LINES_BELOW])]
+    has_top_edge = bool(above) and _is_edge(above[-1], book)
+    own_above = _own_lines(upward, book, in_banner=has_top_edge)
+    own_below = _own_lines(downward, book, in_banner=True)
+    for line in own_above + own_below:
+        if any_of(book.program_errors).search(line.text):
+            return line
+    return own_above[0] if own_above else None
 
 
-def _outside_banners(lines: list[tuple[int, str]], inside: bool) -> list[tuple[int, str]]:
-    """Open MPI sets each of its messages between two rules."""
-    kept = []
-    for distance, line in lines:
-        if _is_ruled([line]):
-            inside = not inside
-        elif not inside and line.strip():
-            kept.append((distance, line))
-    return kept
+def _is_edge(text: str, book: SignatureBook) -> bool:
+    return bool(any_of(book.banner_edges).fullmatch(text.strip()))
+
+
+def _own_lines(lines: list[NearbyLine], book: SignatureBook, *, in_banner: bool) -> list[NearbyLine]:
+    """Leaves out the launcher's noise, and its banners, each of which lies between two edges."""
+    own = []
+    for line in lines:
+        if _is_edge(line.text, book):
+            in_banner = not in_banner
+        elif not in_banner and line.text.strip() and not any_of(book.launcher_noise).search(line.text):
+            own.append(line)
+    return own

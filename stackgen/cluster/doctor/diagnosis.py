@@ -1,4 +1,4 @@
-"""Reads a build or launch log and names what went wrong. recipes/signatures.yaml holds what it knows."""
+"""Reads a build or launch log and names what went wrong, by the signatures in a catalog."""
 
 import io
 from typing import BinaryIO
@@ -7,22 +7,24 @@ from stackgen.base.errors import Place, StackgenError
 from stackgen.base.findings import Finding
 from stackgen.cluster.doctor.reading import pieces, pieces_of_text
 from stackgen.cluster.doctor.scan import diagnose
+from stackgen.cluster.doctor.signatures import read_signatures
+from stackgen.load.catalog import Catalog
 
-__all__ = ["diagnose_file", "diagnose_stream", "diagnose_text"]
+BUILT_IN = Catalog()
 
 
-def diagnose_file(path: str) -> list[Finding]:
+def diagnose_file(path: str, catalog: Catalog = BUILT_IN) -> list[Finding]:
     """Errors, then warnings, then notes: each by line, but a cause before its effect."""
     try:
         with open(path, "rb") as file:
-            return diagnose_stream(file, path)
+            return diagnose_stream(file, path, catalog)
     except OSError as error:
         raise StackgenError(f"cannot read it: {error.strerror}", Place(path)) from None
 
 
-def diagnose_stream(stream: BinaryIO, name: str) -> list[Finding]:
-    return diagnose(pieces(stream, name), name)
+def diagnose_stream(stream: BinaryIO, name: str, catalog: Catalog = BUILT_IN) -> list[Finding]:
+    return diagnose(pieces(stream, name), name, read_signatures(catalog))
 
 
-def diagnose_text(text: str, name: str) -> list[Finding]:
-    return diagnose(pieces_of_text(io.StringIO(text)), name)
+def diagnose_text(text: str, name: str, catalog: Catalog = BUILT_IN) -> list[Finding]:
+    return diagnose(pieces_of_text(io.StringIO(text)), name, read_signatures(catalog))

@@ -1,7 +1,6 @@
 """Streams a log, packed or not, as pieces of bounded size with colour and curly quotes gone."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -11,6 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO, TextIO, cast
 
 from stackgen.base.errors import Place, StackgenError
+from stackgen.base.text import encoding_of
 
 PIECE = 128 * 1024
 
@@ -45,8 +45,7 @@ def pieces(stream: BinaryIO, name: str) -> Iterator[str]:
             if start.startswith(magic):
                 hint = "doctor reads text, plain or packed with gzip, xz or bzip2."
                 raise StackgenError(f"this is {what}, not a log", Place(name), hint)
-        encoding = "utf-16" if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8"
-        yield from pieces_of_text(io.TextIOWrapper(buffered, encoding, "replace", newline="\n"))
+        yield from pieces_of_text(io.TextIOWrapper(buffered, encoding_of(start), "replace", newline="\n"))
     except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
         hint = "If it was cut short, unpack what there is and pipe that to `stackgen doctor -`."
         raise StackgenError(f"cannot read it to the end: {error}", Place(name), hint) from None

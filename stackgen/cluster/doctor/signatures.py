@@ -1,36 +1,38 @@
-"""recipes/signatures.yaml, with each pattern made ready for a quick scan."""
+"""Every folder's signatures.yaml, gathered into one book. docs/doctor.md describes each key."""
 
-import os
 import re
-from functools import cache, cached_property
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 
-from msgspec import field
-
-from stackgen.base.errors import Place
+from stackgen.base.errors import StackgenError, suggest
 from stackgen.base.findings import Severity
-from stackgen.base.paths import RECIPES
-from stackgen.load.typed import convert
-from stackgen.load.yamlfile import read_yaml
+from stackgen.cluster.doctor.matcher import Matcher, with_any_space
+from stackgen.cluster.package_files import checked_regex, folders_with, read_file, require_fields
+from stackgen.load.catalog import Catalog
 from stackgen.model.scalars import Name
 from stackgen.model.stack import Table
 
-_GAP = "\0"
+FILE = "signatures.yaml"
+# The value of a mark that the log has not set yet.
+UNSET = "unknown"
 
 
 class Signature(Table, frozen=True, kw_only=True):
-    """The head of signatures.yaml describes each key."""
-
     rule: Name
+    kind: Name | None = None
     severity: Severity = "error"
     package: str | None = None
     match: tuple[str, ...]
-    given: dict[Name, Name] = field(default_factory=dict)
+    given: dict[Name, Name] = {}
     silent: bool = False
     fallback: bool = False
     blame_program: bool = False
     caused_by: tuple[Name, ...] = ()
     message: str
     fix: str
+
+    def may_follow_from(self, other: "Signature") -> bool:
+        return other.rule in self.caused_by or other.kind in self.caused_by
 
 
 class Mark(Table, frozen=True, kw_only=True):
@@ -39,60 +41,97 @@ class Mark(Table, frozen=True, kw_only=True):
     match: tuple[str, ...]
 
 
-class Prefix(Table, frozen=True, kw_only=True):
+class LinePrefix(Table, frozen=True, kw_only=True):
     holds: str
     match: str
 
 
-class Knowledge(Table, frozen=True, kw_only=True):
-    prefixes: tuple[Prefix, ...]
-    script_text: tuple[str, ...]
-    launcher_noise: tuple[str, ...]
-    program_errors: tuple[str, ...]
-    marks: tuple[Mark, ...]
-    signatures: tuple[Signature, ...]
+class SignatureFile(Table, frozen=True, kw_only=True):
+    prefixes: tuple[LinePrefix, ...] = ()
+    script_text: tuple[str, ...] = ()
+    banner_edges: tuple[str, ...] = ()
+    launcher_noise: tuple[str, ...] = ()
+    program_errors: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    signatures: tuple[Signature, ...] = ()
 
 
-class Pattern:
-    """A regular expression whose spaces match any white space, and the plain words that it must hold."""
+class SignatureBook:
+    """All the files as one."""
 
-    def __init__(self, source: str, owner: Signature | Mark) -> None:
-        self.source = source
-        self.owner = owner
-        words = _plain_text(source).split(" ")
-        # The outer two may be joined to other text, so only the inner ones are whole words.
-        self.whole_words = frozenset(word for word in words[1:-1] if _GAP not in word)
-        parts = {part for word in words for part in word.split(_GAP)} - self.whole_words - {""}
-        self.fragments = sorted(parts, key=len, reverse=True)
-
-    @cached_property
-    def regex(self) -> re.Pattern[str]:
-        return re.compile(self.source.replace(" ", r"\s+"), re.MULTILINE)
-
-
-def _plain_text(source: str) -> str:
-    """The text that every match of a pattern holds, with _GAP for each part that varies."""
-    # Escaped punctuation moves to a private range, out of the way of the real operators.
-    text = re.sub(r"\\([^\w\s])", lambda escape: chr(0xE000 + ord(escape[1])), source)
-    text, groups = re.sub(r"\[[^\]]*\]|\\\w", _GAP, text), 1
-    while groups:
-        text, groups = re.subn(r"\([^()]*\)", _GAP, text)
-    text = re.sub(r".(?:[*+?]|\{[\d,]+\})\??|[.^$]", _GAP, text)
-    return text.translate({0xE000 + code: code for code in range(128)})
+    def __init__(self, files: Sequence[SignatureFile]) -> None:
+        self.prefixes = [prefix for file in files for prefix in file.prefixes]
+        self.script_text = tuple(source for file in files for source in file.script_text)
+        self.banner_edges = tuple(source for file in files for source in file.banner_edges)
+        self.launcher_noise = tuple(source for file in files for source in file.launcher_noise)
+        self.program_errors = tuple(source for file in files for source in file.program_errors)
+        self.marks = [mark for file in files for mark in file.marks]
+        self.signatures = [signature for file in files for signature in file.signatures]
+        # Marks come first, so that one counts for a signature that starts at the same place.
+        self.owners: dict[Matcher, Signature | Mark] = {
+            Matcher(source): owner for owner in self.marks + self.signatures for source in owner.match
+        }
 
 
-@cache
-def knowledge() -> Knowledge:
-    path = os.path.join(RECIPES, "signatures.yaml")
-    return convert(read_yaml(path), Knowledge, Place(path, 1))
-
-
-@cache
-def patterns() -> tuple[Pattern, ...]:
-    owners: tuple[Signature | Mark, ...] = (*knowledge().marks, *knowledge().signatures)
-    return tuple(Pattern(source, owner) for owner in owners for source in owner.match)
+@lru_cache(maxsize=4)
+def read_signatures(catalog: Catalog) -> SignatureBook:
+    folders = folders_with(catalog, FILE)
+    book = SignatureBook([read_file(catalog, folder, FILE, SignatureFile) for folder in folders])
+    # Compiling every pattern takes longer than reading most logs, so the built-in ones are left to the tests.
+    if catalog.site_dirs:
+        _check(book)
+    return book
 
 
 @cache
 def any_of(sources: tuple[str, ...], template: str = "{}") -> re.Pattern[str]:
     return re.compile(template.format("|".join(f"(?:{source})" for source in sources)))
+
+
+def _check(book: SignatureBook) -> None:
+    _check_alternatives(prefix.match for prefix in book.prefixes)
+    for sources in (book.script_text, book.banner_edges, book.launcher_noise, book.program_errors):
+        _check_alternatives(sources)
+    for mark in book.marks:
+        _check_match(mark.name, mark.match, [])
+    for signature in book.signatures:
+        _check_match(
+            signature.rule, signature.match, [signature.message, signature.fix, signature.package or ""]
+        )
+        _check_references(signature, book)
+
+
+def _check_alternatives(sources: Iterable[str]) -> None:
+    """`any_of` joins these, which a group's name or number and a flag for the whole would not survive."""
+    for source in sources:
+        if checked_regex(source).groups or re.match(r"\(\?[a-zA-Z]+\)", source):
+            hint = "Write a group as (?:…) and a flag as (?i:…)."
+            raise StackgenError("this key takes no capturing group and no flag for the whole", source, hint)
+
+
+def _check_match(name: str, sources: Sequence[str], templates: Sequence[str]) -> None:
+    if not sources:
+        raise StackgenError(f"{name} matches nothing", name, "Give `match` a regular expression.")
+    for source in sources:
+        regex = checked_regex(source, with_any_space(source))
+        if regex.match(""):
+            raise StackgenError("this matches any log", source, "Give it some text that must be there.")
+        for template in templates:
+            require_fields(template, ["line", *regex.groupindex])
+
+
+def _check_references(signature: Signature, book: SignatureBook) -> None:
+    causes = {name for other in book.signatures for name in (other.rule, other.kind) if name}
+    for cause in signature.caused_by:
+        if cause not in causes:
+            hint = suggest(cause, causes, "Name the `rule` or the `kind` of another signature.")
+            raise StackgenError(f'unknown rule or kind "{cause}"', cause, hint)
+    for name, value in signature.given.items():
+        values = sorted({mark.value for mark in book.marks if mark.name == name})
+        if not values:
+            hint = suggest(name, sorted({mark.name for mark in book.marks}))
+            raise StackgenError(f'unknown mark "{name}"', name, hint)
+        if value not in (*values, UNSET):
+            raise StackgenError(
+                f'the mark {name} is never "{value}"', value, suggest(value, [*values, UNSET])
+            )

@@ -1,1 +1,1 @@
-"""Turns hosts and options into the mpirun or srun line that the installed Open MPI wants."""
+"""Turns hosts and options into the mpirun or srun line that the installed MPI wants."""

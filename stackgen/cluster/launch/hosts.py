@@ -13,10 +13,12 @@ from stackgen.base.text import read_text
 MAX_SLOTS = 1024
 
 _NAME = re.compile(r"([A-Za-z0-9_][A-Za-z0-9_.-]{0,63}@)?[A-Za-z0-9_][A-Za-z0-9_.-]{0,252}")
-_KEYS = {"slots": "slots", "cpu": "slots", "count": "slots", "port": "port", "username": "username"}
-_KEYS |= {"user_name": "username"}
-_KEYS |= {
-    spelling: "max_slots" for word in ("slots", "cpu", "count") for spelling in (f"max_{word}", f"{word}_max")
+# Each spelling of a hostfile's keys.
+_KEYS = {
+    **dict.fromkeys(["slots", "cpu", "count"], "slots"),
+    "port": "port",
+    **dict.fromkeys(["username", "user_name"], "username"),
+    **dict.fromkeys(["max_slots", "slots_max", "max_cpu", "cpu_max", "max_count", "count_max"], "max_slots"),
 }
 
 
@@ -37,9 +39,11 @@ class Host(NamedTuple):
 
     def is_here(self) -> bool:
         """mpirun starts the ranks of its own host without ssh."""
+        if "@" in self.name:
+            return False
         own = os.uname().nodename
-        if "@" in self.name or self.name in ("localhost", own, own.partition(".")[0]):
-            return "@" not in self.name
+        if self.name in ("localhost", own, own.partition(".")[0]):
+            return True
         try:
             # Connecting a datagram socket sends nothing; it only picks the source address.
             with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
@@ -62,7 +66,7 @@ def parse_hosts(text: str) -> list[Host]:
 
 
 def read_hostfile(path: str) -> list[Host]:
-    """Open MPI's `HOST slots=N` lines. `HOST:N` is taken too, and a name that repeats gains a slot."""
+    """Lines of `HOST slots=N`. `HOST:N` is taken too, and a name that repeats gains a slot."""
     hosts: dict[str, Host] = {}
     errors = []
     for number, line in enumerate(re.split(r"\r\n|\r|\n", read_text(path)), 1):
@@ -82,8 +86,9 @@ def read_hostfile(path: str) -> list[Host]:
 
 
 def total_slots(hosts: Iterable[Host]) -> int | None:
-    counts = [host.slots for host in hosts]
-    return sum(filter(None, counts)) if counts and all(counts) else None
+    """None unless each host says how many it has."""
+    counts = [host.slots or 0 for host in hosts]
+    return sum(counts) if counts and all(counts) else None
 
 
 def _merge(first: Host, again: Host, place: Place) -> Host:
@@ -132,7 +137,7 @@ def _parse_line(words: list[str], place: Place) -> Host:
         for key, most in (("max_slots", 10**6), ("slots", MAX_SLOTS), ("port", 65535))
         if key in values
     }
-    # Open MPI takes a lone max_slots for the slots.
+    # A lone max_slots counts as the slots.
     return Host(host.name, numbers.get("slots", numbers.get("max_slots")), numbers.get("port"))
 
 

@@ -1,136 +1,145 @@
-"""Builds the command line of a job."""
+"""Builds the command line of a job, and runs it."""
 
 import os
 import re
 import shlex
+import shutil
+import signal
+import sys
 from collections.abc import Mapping
+from typing import NoReturn
 
 from msgspec import Struct
 
 from stackgen.base.errors import Place, StackgenError
 from stackgen.base.versions import in_range
+from stackgen.cluster.launch.dialect import LauncherOptions, fill
 from stackgen.cluster.launch.hosts import Host, total_slots
+from stackgen.cluster.launch.job import MpiJob
+from stackgen.cluster.launch.launcher import Launcher
+from stackgen.cluster.launch.settings import assignments
 from stackgen.cluster.launch.shell import wrapper_command
-from stackgen.cluster.launch.slurm import SRUN, Allocation
-from stackgen.cluster.launch.spellings import Mpi, Setting, spellings
 
 
-class Job(Struct, frozen=True, kw_only=True):
-    """`hostfile` is set where mpirun must read the file itself. None in `env` forwards a variable."""
-
-    program: tuple[str, ...]
-    hosts: tuple[Host, ...] = ()
-    hostfile: str | None = None
-    ranks: int | None = None
-    ssh_words: tuple[str, ...] = ()
-    launcher_words: tuple[str, ...] = ()
-    interface: str | None = None
-    transport: str | None = None
-    env: dict[str, str | None] = {}
-    bind_gpu: bool = False
-    allow_root: bool = False
-    oversubscribe: bool = False
-    allocation: Allocation | None = None
-
-
-class Line(Struct, frozen=True):
+class LaunchLine(Struct, frozen=True):
     """`env` is what to add to the caller's environment."""
 
     argv: list[str]
     env: dict[str, str]
 
 
-def mpirun_line(job: Job, mpi: Mpi, environ: Mapping[str, str]) -> Line:
-    options = spellings().options
-    slots = total_slots(job.hosts) if job.hosts else job.allocation.tasks if job.allocation else None
-    _require_room(job, slots, "slots")
-    line = Line([mpi.mpirun], {})
-    if job.allow_root:
-        line.argv.append(options.allow_root)
-    if job.oversubscribe:
-        line.argv.append(options.oversubscribe)
-    if ranks := job.ranks or total_slots(job.hosts):
-        line.argv.extend([options.ranks, str(ranks)])
-    if job.hostfile:
-        line.argv.extend([options.hostfile, job.hostfile])
-    elif job.hosts:
-        line.argv.extend([options.hosts, ",".join(_host_word(host, mpi) for host in job.hosts)])
-
-    scopes = {scope.name: scope for scope in mpi.select(spellings().scopes)}
+def mpirun_line(job: MpiJob, launcher: Launcher, environ: Mapping[str, str]) -> LaunchLine:
+    """The line for the MPI's own launcher, whatever that is called."""
+    if job.hosts:
+        _require_room(job, total_slots(job.hosts), "slots")
+    elif job.allocation:
+        _require_room(job, job.allocation.tasks, "slots")
+    dialect = launcher.dialect
+    argv = [launcher.path, *_size_words(job, dialect.own.options), *_host_words(job, launcher)]
+    env: dict[str, str] = {}
     exported: dict[str, str | None] = {}
-    for setting, value in _settings(job, mpi):
-        if setting.scope == "ranks":
-            exported[setting.name] = value
-        elif scopes[setting.scope].option:
-            line.argv.extend([scopes[setting.scope].option, setting.name, value])
+    for assignment in assignments(job, launcher, under_srun=False):
+        if assignment.exported:
+            exported[assignment.variable] = assignment.value
+        elif assignment.option:
+            argv += assignment.option
+            argv += [assignment.value] if assignment.value else []
         else:
-            line.env[scopes[setting.scope].prefix + setting.name] = value
-    exported |= {name: None for name in sorted(environ) if name.startswith(spellings().forward)}
-    for name, given in (exported | job.env).items():
-        line.argv.extend([options.export, name if given is None else f"{name}={given}"])
-    line.argv.extend([*job.launcher_words, *_program(job, mpi)])
-    return line
+            env[assignment.variable] = assignment.value
+    prefixes = dialect.own.forward + dialect.shared.forward
+    exported |= {name: None for name in sorted(environ) if name.startswith(prefixes)}
+    for name, value in (exported | job.env).items():
+        argv += _export_words(name, value, dialect.own.options, environ)
+    return LaunchLine([*argv, *job.launcher_words, *_program(job, launcher)], env)
 
 
-def srun_line(job: Job, mpi: Mpi, environ: Mapping[str, str]) -> Line:
-    """srun hands its whole environment to the ranks, and there is no launcher to set up."""
-    _require_room(job, job.allocation.cpus if job.allocation else None, "CPUs")
-    line = Line(list(SRUN), {})
+def srun_line(job: MpiJob, launcher: Launcher, environ: Mapping[str, str]) -> LaunchLine:
+    """srun hands its whole environment to the ranks."""
+    if job.allocation:
+        _require_room(job, job.allocation.cpus, "CPUs")
+    argv = ["srun", f"--mpi={launcher.dialect.own.slurm_plugin}", "--export=ALL"]
     if job.oversubscribe:
-        line.argv.append("--overcommit")
+        argv.append("--overcommit")
     if job.ranks:
-        line.argv.extend(["-n", str(job.ranks)])
-    prefixes = {scope.name: scope.prefix for scope in mpi.select(spellings().scopes)}
-    for setting, value in _settings(job, mpi):
-        if setting.scope == "mpi":
-            line.env[prefixes["mpi"] + setting.name] = value
-        elif setting.scope == "ranks" and setting.name not in environ:
-            line.env[setting.name] = value
-    line.env.update({name: value for name, value in job.env.items() if value is not None})
-    line.argv.extend([*job.launcher_words, *_program(job, mpi)])
-    return line
+        argv += ["-n", str(job.ranks)]
+    env: dict[str, str] = {}
+    for assignment in assignments(job, launcher, under_srun=True):
+        is_set_by_user = assignment.exported and assignment.variable in environ
+        if not is_set_by_user:
+            env[assignment.variable] = assignment.value
+    env |= {name: value for name, value in job.env.items() if value is not None}
+    return LaunchLine([*argv, *job.launcher_words, *_program(job, launcher)], env)
 
 
-def _host_word(host: Host, mpi: Mpi) -> str:
-    is_misread = host.is_numeric and in_range(mpi.version, spellings().own_address_fails) and host.is_here()
-    name = os.uname().nodename if is_misread and not host.name.startswith("127.") else host.name
-    return f"{name}:{host.slots or 'auto'}"
+def become(line: LaunchLine) -> NoReturn:
+    """The launcher replaces this process, so that signals and the exit status are the job's own."""
+    program = shutil.which(line.argv[0])
+    if program is None:
+        hint = "--dry-run prints the line instead."
+        raise StackgenError(f"cannot run {line.argv[0]}: not found", hint=hint)
+    sys.stderr.flush()
+    # Python ignores these, and the job would inherit that.
+    for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored, signal.SIG_DFL)
+    os.execve(program, line.argv, {**os.environ, **line.env})
 
 
-def _require_room(job: Job, room: int | None, unit: str) -> None:
-    if job.ranks and room and job.ranks > room and not job.oversubscribe:
-        owner = (
-            f"Slurm job {job.allocation.job} has" if job.allocation and not job.hosts else "the hosts have"
-        )
-        more = "give more slots as HOST:SLOTS" if job.hosts else "ask Slurm for more"
-        hint = f"Lower -n, {more}, or add --oversubscribe."
-        raise StackgenError(
-            f"{job.ranks} ranks need {job.ranks} {unit}, but {owner} {room}", Place("-n"), hint
-        )
+def _require_room(job: MpiJob, room: int | None, unit: str) -> None:
+    if job.oversubscribe or not job.ranks or not room or job.ranks <= room:
+        return
+    if job.allocation and not job.hosts:
+        owner, more = f"Slurm job {job.allocation.job} has", "ask Slurm for more"
+    else:
+        owner, more = "the hosts have", "give more slots as HOST:SLOTS"
+    message = f"{job.ranks} ranks need {job.ranks} {unit}, but {owner} {room}"
+    raise StackgenError(message, Place("-n"), f"Lower -n, {more}, or add --oversubscribe.")
 
 
-def _settings(job: Job, mpi: Mpi) -> list[tuple[Setting, str]]:
-    networks = [part for part in (job.interface or "").split(",") if not re.match(r"lo$|127\.", part)]
-    needs = {
-        "ssh": "1" if job.hosts and not job.allocation else "",
-        "ssh_args": " ".join(job.ssh_words),
-        "dotted_names": "1" if any("." in host.address and not host.is_numeric for host in job.hosts) else "",
-        "odd_names": "1" if any(re.search("[_@]", host.name) for host in job.hosts) else "",
-        "interface": job.interface or "",
-        "network": ",".join(networks),
-        "device": job.interface if job.interface and not re.search("[,/]", job.interface) else "",
-        job.transport: "1",
-    }
-    settings = mpi.select(spellings().settings)
-    return [
-        (setting, setting.value or needs[setting.when]) for setting in settings if needs.get(setting.when)
-    ]
+def _size_words(job: MpiJob, options: LauncherOptions) -> list[str]:
+    words = []
+    if job.allow_root:
+        words += fill(options.allow_root)
+    if job.oversubscribe:
+        words += fill(options.oversubscribe)
+    if ranks := job.ranks or total_slots(job.hosts):
+        words += fill(options.ranks, ranks=ranks)
+    return words
 
 
-def _program(job: Job, mpi: Mpi) -> list[str]:
+def _host_words(job: MpiJob, launcher: Launcher) -> list[str]:
+    options = launcher.dialect.own.options
+    if job.hostfile and not options.hostfile:
+        message = f"{launcher.dialect.title} cannot give each host a port of its own"
+        raise StackgenError(message, Place(job.hostfile), "Set each host's Port in ~/.ssh/config instead.")
+    if job.hostfile:
+        return fill(options.hostfile, file=job.hostfile)
+    if job.hosts:
+        return fill(options.hosts, hosts=",".join(_host_entry(host, launcher) for host in job.hosts))
+    return []
+
+
+def _host_entry(host: Host, launcher: Launcher) -> str:
+    own = launcher.dialect.own
+    name = host.name
+    misreads_own_address = own.own_address_fails and in_range(launcher.version, own.own_address_fails)
+    if misreads_own_address and host.is_numeric and not name.startswith("127.") and host.is_here():
+        name = os.uname().nodename
+    template = own.options.host if host.slots else own.options.host_without_slots
+    return template.format(name=name, slots=host.slots)
+
+
+def _export_words(
+    name: str, value: str | None, options: LauncherOptions, environ: Mapping[str, str]
+) -> list[str]:
+    if value is None and options.forward:
+        return fill(options.forward, name=name)
+    return fill(options.export, name=name, value=environ[name] if value is None else value)
+
+
+def _program(job: MpiJob, launcher: Launcher) -> list[str]:
     words = list(job.program)
-    patterns = [name for pattern in mpi.select(spellings().intercepted) for name in pattern.name]
-    if any(re.fullmatch(pattern, word) for pattern in patterns for word in words):
+    intercepted = launcher.select(launcher.dialect.own.intercepted)
+    if any(re.fullmatch(argument.match, word) for argument in intercepted for word in words):
         # Inside one word, the launcher cannot take an argument for its own.
         words = ["sh", "-c", f"exec {shlex.join(words)}"]
-    return [*wrapper_command(mpi), *words] if job.bind_gpu else words
+    return [*wrapper_command(launcher), *words] if job.bind_gpu else words

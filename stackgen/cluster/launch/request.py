@@ -1,4 +1,4 @@
-"""Checks the values of launch's options."""
+"""Checks the values of launch's options, alone and together."""
 
 import ipaddress
 import os
@@ -6,10 +6,13 @@ import re
 import socket
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from stackgen.base.errors import Place, StackgenError
+from stackgen.cluster.launch.dialect import Dialect
 from stackgen.cluster.launch.hosts import Host
-from stackgen.cluster.launch.line import Job
-from stackgen.cluster.launch.spellings import spellings
+from stackgen.cluster.launch.job import MpiJob
+from stackgen.cluster.launch.slurm import srun_has_plugin
 
 SSH_PORT = 22
 
@@ -40,16 +43,21 @@ def parse_env(settings: Sequence[str], environ: Mapping[str, str]) -> dict[str, 
 
 def parse_interface(text: str) -> str:
     for part in text.split(","):
-        try:
-            if not re.fullmatch("[A-Za-z][A-Za-z0-9_.:-]{0,14}", part):
-                ipaddress.IPv4Network(re.sub("^[^/]*$", "", part), strict=False)
-        except ValueError:
+        if not (re.fullmatch("[A-Za-z][A-Za-z0-9_.:-]{0,14}", part) or _is_subnet(part)):
             hint = "Name a device such as ib0, or a subnet such as 192.0.2.0/24."
-            raise StackgenError(f'"{part}" is not an interface', Place("--interface"), hint) from None
+            raise StackgenError(f'"{part}" is not an interface', Place("--interface"), hint)
     return text
 
 
-def is_missing_here(interface: str) -> bool:
+def _is_subnet(text: str) -> bool:
+    try:
+        ipaddress.IPv4Network(text, strict=False)
+    except ValueError:
+        return False
+    return "/" in text
+
+
+def _is_missing_here(interface: str) -> bool:
     """A subnet is left to mpirun, which says so when nothing matches it."""
     devices = {name for _, name in socket.if_nameindex()}
     return not any("/" in part or part.partition(":")[0] in devices for part in interface.split(","))
@@ -63,16 +71,43 @@ def shared_port(hosts: Sequence[Host], port: int | None) -> int | None:
     return ports.pop() if len(ports) == 1 else None
 
 
-def cautions(job: Job, environ: Mapping[str, str], *, uses_mpirun: bool) -> Iterator[str]:
+def with_inherited_ssh(job: MpiJob, dialect: Dialect, environ: Mapping[str, str]) -> MpiJob:
+    """ssh arguments on the launcher's line would replace those that an operator or a site has set."""
+    inherited = [environ[name] for name in dialect.own.ssh_variables if environ.get(name)]
+    if job.allocation or not inherited:
+        return job
+    return replace(job, ssh_words=(*job.ssh_words, *inherited[0].split()))
+
+
+def uses_srun(job: MpiJob, dialect: Dialect, chosen: str | None) -> bool:
+    if chosen == "srun" and job.hosts:
+        raise StackgenError("srun takes its hosts from Slurm", Place("--launcher"), "Leave the hosts out.")
+    if chosen:
+        return chosen == "srun"
+    # Without the MPI's plugin, srun would start each rank as a world of its own.
+    return job.allocation is not None and not job.hosts and srun_has_plugin(dialect.own.slurm_plugin)
+
+
+def cautions(job: MpiJob, dialect: Dialect, environ: Mapping[str, str]) -> Iterator[str]:
     """What is allowed but probably not meant."""
-    known = spellings()
     for host in job.hosts:
         if host.slots == SSH_PORT:
             yield f"{host.name}:{SSH_PORT} means {SSH_PORT} slots. A port goes in --ssh-port."
-    root_is_allowed = job.allow_root or all(environ.get(name) == "1" for name in known.root_variables)
-    if uses_mpirun and os.geteuid() == 0 and not root_is_allowed:
-        yield "mpirun refuses to run as root. Use another user, or add --allow-root."
-    for variable in known.gpu_variables if job.bind_gpu else ():
-        value = job.env.get(variable.name) or environ.get(variable.name)
-        if value and not re.search(variable.value, value):
-            yield f"{variable.name} is {value}: {variable.why}"
+    if job.bind_gpu:
+        for variable in dialect.own.gpu_variables + dialect.shared.gpu_variables:
+            value = job.env.get(variable.name) or environ.get(variable.name)
+            if value and not re.search(variable.match, value):
+                yield f"{variable.name} is {value}: {variable.why}"
+
+
+def launcher_cautions(
+    job: MpiJob, dialect: Dialect, environ: Mapping[str, str], *, runs_here: bool
+) -> Iterator[str]:
+    """What will stop the MPI's own launcher, though not srun."""
+    own = dialect.own
+    allowed_by_variables = own.root_variables and all(environ.get(name) == "1" for name in own.root_variables)
+    if own.options.allow_root and os.geteuid() == 0 and not (job.allow_root or allowed_by_variables):
+        yield f"{own.launcher} refuses to run as root. Use another user, or add --allow-root."
+    # The launcher may exit before its own message about this is printed.
+    if runs_here and job.interface and _is_missing_here(job.interface):
+        yield f"this host has no interface {job.interface}, and {own.launcher} needs it here too"

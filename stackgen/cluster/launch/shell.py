@@ -9,7 +9,7 @@ from itertools import groupby
 from stackgen.base.errors import Place, StackgenError
 from stackgen.base.paths import TEMPLATES
 from stackgen.base.text import read_text
-from stackgen.cluster.launch.spellings import Mpi
+from stackgen.cluster.launch.launcher import Launcher
 
 WRAPPER = "gpu-bind"
 WRAPPER_FILE = os.path.join(TEMPLATES, "files", WRAPPER)
@@ -38,15 +38,21 @@ def _quote(word: str) -> str:
     return "".join(parts) or "''"
 
 
-def wrapper_command(mpi: Mpi) -> list[str]:
+def wrapper_command(launcher: Launcher) -> list[str]:
     """The prefix's own wrapper, or for an MPI without one its text, which needs no file on any host."""
-    installed = os.path.join(os.path.dirname(mpi.mpirun), WRAPPER)
+    installed = os.path.join(os.path.dirname(launcher.path), WRAPPER)
     if os.path.isabs(installed) and os.access(installed, os.X_OK):
         return [installed]
-    lines = (line.strip() for line in read_text(WRAPPER_FILE).splitlines())
-    script = "".join(
-        line + (" " if re.search(r"(\b(then|else|do|in)|[({]|;;)$", line) else "; ")
-        for line in lines
-        if line and not line.startswith("#")
-    )
-    return ["sh", "-c", script.rstrip("; "), WRAPPER]
+    # Only our own script is known to survive being put on one line.
+    sites_own = launcher.dialect.wrapper
+    script = read_text(sites_own) if sites_own else _on_one_line(read_text(WRAPPER_FILE))
+    return ["sh", "-c", script, WRAPPER]
+
+
+def _on_one_line(script: str) -> str:
+    joined = ""
+    for line in map(str.strip, script.splitlines()):
+        if line and not line.startswith("#"):
+            takes_no_semicolon = re.search(r"(\b(then|else|do|in)|[({]|;;)$", line)
+            joined += f"{line} " if takes_no_semicolon else f"{line}; "
+    return joined.rstrip("; ")

@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from stackgen.base.programs import capture
 
-SRUN = ("srun", "--mpi=pmix", "--export=ALL")
-
 
 class Allocation(NamedTuple):
     """mpirun has a slot for each of `tasks`; srun can start a task on each of `cpus`."""
@@ -27,10 +25,16 @@ def find_allocation(environ: Mapping[str, str]) -> Allocation | None:
 
 def add_counts(text: str) -> int | None:
     """Slurm writes 4, 4 and 2 as "4(x2),2"."""
-    runs = [re.fullmatch(r"([0-9]{1,9})(?:\(x([0-9]{1,9})\))?", part) for part in text.split(",")]
-    return sum(int(run[1]) * int(run[2] or 1) for run in runs if run) if all(runs) else None
+    total = 0
+    for part in text.split(","):
+        run = re.fullmatch(r"(?P<count>[0-9]{1,9})(?:\(x(?P<nodes>[0-9]{1,9})\))?", part)
+        if run is None:
+            return None
+        total += int(run["count"]) * int(run["nodes"] or 1)
+    return total
 
 
-def srun_has_pmix() -> bool:
+def srun_has_plugin(plugin: str) -> bool:
     answer = capture(["srun", "--mpi=list"], timeout=10)
-    return answer.status == 0 and bool(re.search(r"^(srun:)?\s*pmix\s*$", answer.output, re.MULTILINE))
+    listed = [line.removeprefix("srun:").strip() for line in answer.output.splitlines()]
+    return answer.status == 0 and plugin in listed

@@ -13,6 +13,7 @@ _AWAITS_VALUE = re.compile("-[46AaCfGgKkMNnqsTtVvXxYy]*[BbcDEeFIiJLlmOoPpQRSWw]"
 
 def ssh_words(arguments: Sequence[str], port: int | None) -> list[str]:
     words = split_words(arguments, _PLACE)
+    # The option whose value the next word is.
     option = ""
     for word in words:
         # mpirun splits at spaces, and repeats the whole inside double quotes to each remote shell.

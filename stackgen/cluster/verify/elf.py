@@ -40,6 +40,10 @@ class Elf(NamedTuple):
     loads: dict[str, str | None]
 
     @property
+    def loaded_paths(self) -> list[str]:
+        return [path for path in self.loads.values() if path]
+
+    @property
     def missing(self) -> list[str]:
         return [name for name, path in self.loads.items() if path is None]
 
@@ -60,29 +64,32 @@ def read_elves(paths: Sequence[str], env: Mapping[str, str]) -> dict[str, Elf]:
     answer = capture(["ldd", *elves, os.devnull], env=env, timeout=120)
     if answer.status in (None, NOT_STARTED):
         raise StackgenError(f"ldd does not work: {answer.output[:200]}", hint="It comes with the C library.")
+    # The list of the file whose heading came last.
     loads: dict[str, str | None] = {}
     for line in answer.output.splitlines():
         if found := re.fullmatch(r"\t(\S+) => (?:not found|(.*) \(0x\w+\))", line):
-            loads[found[1]] = found[2] and os.path.realpath(found[2])
-        elif line[:-1] in elves:
-            loads = elves[line[:-1]].loads
+            name, resolved = found.groups()
+            loads[name] = os.path.realpath(resolved) if resolved else None
+        elif (heading := line.removesuffix(":")) in elves:
+            loads = elves[heading].loads
     return elves
 
 
 def _read_dynamic(path: str) -> Elf | None:
-    needed: list[str] = []
-    folders: list[str] = []
     try:
         with open(path, "rb") as file:
             segments = [part for part in ELFFile(file).iter_segments() if isinstance(part, DynamicSegment)]
-            for tag in segments[0].iter_tags() if segments else ():
-                needed += [tag.needed] if hasattr(tag, "needed") else []
-                folders += (getattr(tag, "runpath", "") or getattr(tag, "rpath", "")).split(":")
+            if not segments:
+                return None
+            tags = list(segments[0].iter_tags())
     except (ELFError, OSError, ValueError):
         return None
+    needed = [tag.needed for tag in tags if hasattr(tag, "needed")]
+    rpaths = [getattr(tag, "runpath", "") or getattr(tag, "rpath", "") for tag in tags]
+    folders = [folder for rpath in rpaths for folder in rpath.split(":") if folder]
     origin = os.path.dirname(path)
-    search_path = (re.sub(r"\$ORIGIN|\$\{ORIGIN\}", lambda _: origin, folder) for folder in folders if folder)
-    return Elf(path, tuple(needed), tuple(search_path), {}) if segments else None
+    search_path = [folder.replace("${ORIGIN}", origin).replace("$ORIGIN", origin) for folder in folders]
+    return Elf(path, tuple(needed), tuple(search_path), {})
 
 
 def load(names: Sequence[str], env: Mapping[str, str], function: str = "") -> Loaded:

@@ -1,63 +1,141 @@
-"""recipes/verify.yaml, whose head describes each key."""
+"""verify.yaml: where to look for an installed package or a GPU. docs/cluster.md describes each key."""
 
-import os
-from functools import cache
+from typing import NamedTuple
 
-from msgspec import field
-
-from stackgen.base.errors import Place
+from stackgen.base.errors import StackgenError, suggest
 from stackgen.base.findings import Severity
-from stackgen.base.paths import RECIPES
-from stackgen.load.typed import convert
-from stackgen.load.yamlfile import read_yaml
-from stackgen.model.recipe import Pattern, Proof
+from stackgen.cluster.package_files import (
+    Versioned,
+    checked_regex,
+    folders_with,
+    read_file,
+    require_one_group,
+    require_recipe,
+    split_command,
+)
+from stackgen.load.catalog import Catalog
+from stackgen.model.recipe import Recipe
 from stackgen.model.scalars import Name, Variable
 from stackgen.model.stack import Table
+
+FILE = "verify.yaml"
 
 
 class VersionSources(Table, frozen=True, kw_only=True):
     run: str = ""
-    shows: str = ""
+    shows: str = "(.+)"
     pkgconfig: str = ""
     function: str = ""
 
 
-class Family(Table, frozen=True, kw_only=True):
+class LibraryFamily(Table, frozen=True, kw_only=True):
+    """Libraries of which one process must load only one."""
+
     rule: Name
     name: str
     library: str
 
 
+class OpenedLibrary(Versioned, frozen=True, kw_only=True):
+    shorthand = "name"
+
+    name: str
+
+
+class OffSwitch(Table, frozen=True, kw_only=True):
+    run: str
+    shows: str
+    fix: str
+
+
 class GpuUse(Table, frozen=True, kw_only=True):
-    opens: tuple[Pattern, ...] = ()
+    opens: tuple[OpenedLibrary, ...] = ()
     through: Name | None = None
-    off_switch: tuple[Proof, ...] = ()
-    switch_on: str = ""
+    off_switch: OffSwitch | None = None
 
 
-class LayerGuide(Table, frozen=True, kw_only=True):
+class ExchangeGuide(Table, frozen=True, kw_only=True):
+    """How `--run` compiles and steers a program with one MPI."""
+
+    compiler: str = "mpicc"
+    show_compiler: str = ""
+    compiler_variable: Variable | None = None
+    local_rank: Variable | None = None
+    env: dict[Variable, str] = {}
+    through: dict[Name, dict[Variable, str]] = {}
+
+
+class PackageGuide(Table, frozen=True, kw_only=True):
+    order: int = 100
     library: str
     plugins: tuple[str, ...] = ()
     programs: tuple[str, ...] = ()
-    version: VersionSources
-    family: Family | None = None
-    without_gpu: Severity | None = None
-    transport: dict[Variable, str] = field(default_factory=dict)
-    gpu: dict[Name, GpuUse] = field(default_factory=dict)
+    version: VersionSources = VersionSources()
+    family: LibraryFamily | None = None
+    without_gpu: Severity = "error"
+    gpu: dict[Name, GpuUse] = {}
 
 
-class GpuGuide(Table, frozen=True, kw_only=True):
-    devices: tuple[str, ...]
-    runtime: tuple[str, ...]
+class MpiGuide(PackageGuide, frozen=True, kw_only=True):
+    order: int = 0
+    exchange: ExchangeGuide = ExchangeGuide()
 
 
-class Guide(Table, frozen=True, kw_only=True):
-    layers: dict[Name, LayerGuide]
-    gpus: dict[Name, GpuGuide]
-    exchange_env: dict[Variable, str]
+class SdkGuide(Table, frozen=True, kw_only=True):
+    devices: tuple[str, ...] = ()
+    runtime: tuple[str, ...] = ()
 
 
-@cache
-def guide() -> Guide:
-    path = os.path.join(RECIPES, "verify.yaml")
-    return convert(read_yaml(path), Guide, Place(path, 1))
+class KnownSdk(NamedTuple):
+    recipe: Recipe
+    guide: SdkGuide
+
+
+def package_guides(catalog: Catalog) -> dict[str, PackageGuide]:
+    """From the top of a stack down."""
+    guides: dict[str, PackageGuide] = {}
+    mpis = catalog.providers("mpi")
+    for name in folders_with(catalog, FILE):
+        require_recipe(catalog, name, FILE)
+        if name not in catalog.gpus:
+            guides[name] = read_file(catalog, name, FILE, MpiGuide if name in mpis else PackageGuide)
+    for name, guide in guides.items():
+        _check_texts(guide)
+        _check_names(name, guides, catalog)
+    return dict(sorted(guides.items(), key=lambda pair: pair[1].order))
+
+
+def known_sdks(catalog: Catalog) -> dict[str, KnownSdk]:
+    sdks = {}
+    for gpu in catalog.gpus:
+        guide = read_file(catalog, gpu, FILE, SdkGuide) if catalog.files(gpu, FILE) else SdkGuide()
+        sdks[gpu] = KnownSdk(catalog.recipe(gpu), guide)
+    return sdks
+
+
+def _check_texts(guide: PackageGuide) -> None:
+    checked_regex(guide.library)
+    require_one_group(guide.version.shows, "the version")
+    if guide.version.run:
+        split_command(guide.version.run)
+    if guide.family:
+        checked_regex(guide.family.library)
+    for use in guide.gpu.values():
+        if use.off_switch:
+            split_command(use.off_switch.run)
+
+
+def _check_names(name: str, guides: dict[str, PackageGuide], catalog: Catalog) -> None:
+    guide = guides[name]
+    for gpu, use in guide.gpu.items():
+        if gpu not in catalog.gpus:
+            raise StackgenError(f'unknown GPU "{gpu}"', gpu, suggest(gpu, catalog.gpus))
+        # Only further down, so that following `through` comes to an end.
+        features = catalog.recipe(name).features
+        below = [other for other in guides if guides[other].order > guide.order and other in features]
+        if use.through and use.through not in below:
+            hint = f"Name a package with a {FILE} of a higher `order`, which is also a feature of {name}."
+            raise StackgenError(f'{name} cannot reach a GPU through "{use.through}"', use.through, hint)
+    for carrier in guide.exchange.through if isinstance(guide, MpiGuide) else ():
+        if carrier not in guides:
+            raise StackgenError(f'no package "{carrier}" has a {FILE}', carrier, suggest(carrier, guides))

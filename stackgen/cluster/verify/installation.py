@@ -1,9 +1,8 @@
-"""Finds the layers of a stack and their files."""
+"""Finds the packages of an installed stack and their files."""
 
 import glob
 import os
 import re
-import shlex
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -11,8 +10,9 @@ from msgspec import Struct
 
 from stackgen.base.errors import Place, StackgenError
 from stackgen.base.programs import Answer, capture
+from stackgen.cluster.package_files import split_command
 from stackgen.cluster.verify.elf import Elf, read_elves
-from stackgen.cluster.verify.guide import LayerGuide, guide
+from stackgen.cluster.verify.guide import KnownSdk, PackageGuide, known_sdks, package_guides
 from stackgen.cluster.verify.version import find_version
 from stackgen.load.catalog import Catalog
 from stackgen.model.recipe import Recipe
@@ -22,11 +22,11 @@ _LIBDIRS = ("lib", "lib64", "lib/*-linux-gnu")
 MAX_OWN_FILES = 20_000
 
 
-class Layer(Struct, kw_only=True):
-    """One package. `root` is the prefix, unless the stack takes this package from elsewhere."""
+class InstalledPackage(Struct, kw_only=True):
+    """`root` is the prefix, unless the stack takes this package from elsewhere."""
 
     recipe: Recipe
-    guide: LayerGuide
+    guide: PackageGuide
     root: str
     libdir: str
     library: str | None
@@ -35,36 +35,47 @@ class Layer(Struct, kw_only=True):
     programs: list[str]
     version: str | None = None
 
-    def ask(self, command: str, env: dict[str, str]) -> Answer | None:
-        """Runs one of this layer's programs. None if it is not installed."""
-        program, *arguments = shlex.split(command)
-        path = os.path.join(self.root, "bin", program)
-        return capture([path, *arguments], env=env) if os.path.exists(path) else None
+    @property
+    def files(self) -> list[str]:
+        return [*self.core, *self.plugins, *self.programs]
+
+    def has_program(self, name: str) -> bool:
+        return os.path.exists(os.path.join(self.root, "bin", name))
+
+    def ask(self, command: str, env: dict[str, str]) -> Answer:
+        """Runs one of this package's own programs."""
+        program, *arguments = split_command(command)
+        return capture([os.path.join(self.root, "bin", program), *arguments], env=env)
 
 
 class Installation(Struct, kw_only=True):
     """`env` is empty unless the stack finds its own libraries only through LD_LIBRARY_PATH."""
 
     prefix: str
-    layers: dict[str, Layer]
-    sdks: dict[str, Recipe]
+    packages: dict[str, InstalledPackage]
+    sdks: dict[str, KnownSdk]
     elves: dict[str, Elf]
     env: dict[str, str]
 
-    def gpu_of(self, library: str, *, driver_only: bool = False) -> str | None:
+    def gpu_of(self, library: str) -> str | None:
         """The GPU whose SDK or driver has this library."""
         for gpu, sdk in self.sdks.items():
-            if is_named(library, sdk.driver_libraries + (() if driver_only else sdk.libraries)):
+            if _is_named(library, sdk.recipe.driver_libraries + sdk.recipe.libraries):
                 return gpu
         return None
 
+    def is_driver(self, library: str) -> bool:
+        return any(_is_named(library, sdk.recipe.driver_libraries) for sdk in self.sdks.values())
+
+    def is_stubs_folder(self, folder: str) -> bool:
+        """By its name, before or after links are followed, as the SDK may lie anywhere."""
+        names = {os.path.basename(sdk.recipe.stubs) for sdk in self.sdks.values() if sdk.recipe.stubs}
+        spellings = (os.path.normpath(folder), os.path.realpath(folder))
+        return any(os.path.basename(spelling) in names for spelling in spellings)
+
     def is_stub(self, path: str) -> bool:
-        names = {os.path.basename(sdk.stubs) for sdk in self.sdks.values() if sdk.stubs}
-        return any(names & {*spelling.split(os.sep)[-2:]} for spelling in (path, os.path.realpath(path)))
-
-
-def is_named(library: str, stems: tuple[str, ...]) -> bool:
-    return any(re.fullmatch(rf"(?:{stem})\.so[.\d]*", library) for stem in stems)
+        """`path` is a real path, as the loader reports it."""
+        return self.is_stubs_folder(os.path.dirname(path))
 
 
 def inspect(prefix: str, catalog: Catalog) -> Installation:
@@ -73,55 +84,72 @@ def inspect(prefix: str, catalog: Catalog) -> Installation:
             "there is no such folder", Place(prefix), "Name the folder that holds bin/ and lib/."
         )
     root = os.path.realpath(prefix)
-    libdirs = [folder for pattern in _LIBDIRS for folder in _glob(root, pattern)]
-    installation = _inspect(root, libdirs, catalog, {})
-    if not installation.layers:
-        titles = ", ".join(catalog.recipe(name).title for name in guide().layers)
+    guides = package_guides(catalog)
+    installation = _survey(root, guides, catalog, {})
+    if not installation.packages:
+        titles = ", ".join(catalog.recipe(name).title for name in guides)
         hint = f"Name the folder that holds bin/ and lib/. verify knows {titles}."
         raise StackgenError("there is no MPI stack here", Place(prefix), hint)
-    missing = {name for elf in installation.elves.values() for name in elf.missing}
-    own = [
-        folder for folder in libdirs if any(os.path.exists(os.path.join(folder, name)) for name in missing)
-    ]
-    if own:
-        path = os.pathsep.join(filter(None, [os.environ.get("LD_LIBRARY_PATH"), *own]))
-        installation = _inspect(root, libdirs, catalog, {"LD_LIBRARY_PATH": path})
-    for layer in installation.layers.values():
-        answer = layer.ask(layer.guide.version.run, installation.env) if layer.guide.version.run else None
-        layer.version = find_version(layer.guide.version, answer, layer.library, installation.env)
+    if folders := _folders_with_missing_libraries(installation):
+        path = os.pathsep.join(filter(None, [os.environ.get("LD_LIBRARY_PATH"), *folders]))
+        installation = _survey(root, guides, catalog, {"LD_LIBRARY_PATH": path})
+    for package in installation.packages.values():
+        sources = package.guide.version
+        answer = package.ask(sources.run, installation.env) if sources.run else None
+        package.version = find_version(sources, answer, package.library, installation.env)
     return installation
 
 
-def _inspect(root: str, libdirs: list[str], catalog: Catalog, env: dict[str, str]) -> Installation:
-    layers: dict[str, Layer] = {}
+def _survey(
+    root: str, guides: dict[str, PackageGuide], catalog: Catalog, env: dict[str, str]
+) -> Installation:
+    packages: dict[str, InstalledPackage] = {}
     elves: dict[str, Elf] = {}
-    on_disk = [path for folder in libdirs for path in _libraries(folder)]
-    for name, how in guide().layers.items():
-        # The copy that the layers above really load comes before one that only lies in the prefix.
-        in_use = [path for elf in elves.values() for path in elf.loads.values() if path]
-        library = next((p for p in in_use + on_disk if re.fullmatch(how.library, os.path.basename(p))), None)
-        if library or _programs(root, [how.version.run.partition(" ")[0]]):
-            layer = layers[name] = _layer(root, catalog.recipe(name), how, library)
-            elves |= read_elves([*layer.core, *layer.plugins, *layer.programs], env)
-    elves |= read_elves([path for path in _other_files(root) if path not in elves], env) if layers else {}
-    sdks = {gpu: catalog.recipe(gpu) for gpu in guide().gpus}
-    return Installation(prefix=root, layers=layers, sdks=sdks, elves=elves, env=env)
+    on_disk = [path for folder in _libdirs(root) for path in _libraries(folder)]
+    for name, guide in guides.items():
+        # The copy that the packages above really load comes before one that only lies in the prefix.
+        in_use = [path for elf in elves.values() for path in elf.loaded_paths]
+        library = _first_matching(guide.library, in_use + on_disk)
+        if library or _programs(root, guide.version.run.split()[:1]):
+            packages[name] = _installed(root, catalog.recipe(name), guide, library)
+            elves |= read_elves(packages[name].files, env)
+    if packages:
+        elves |= read_elves([path for path in _other_files(root) if path not in elves], env)
+    return Installation(prefix=root, packages=packages, sdks=known_sdks(catalog), elves=elves, env=env)
 
 
-def _layer(prefix: str, recipe: Recipe, how: LayerGuide, library: str | None) -> Layer:
+def _folders_with_missing_libraries(installation: Installation) -> list[str]:
+    """The prefix's own folders that hold a library which the loader did not find."""
+    missing = {name for elf in installation.elves.values() for name in elf.missing}
+    return [
+        folder
+        for folder in _libdirs(installation.prefix)
+        if any(os.path.exists(os.path.join(folder, name)) for name in missing)
+    ]
+
+
+def _installed(prefix: str, recipe: Recipe, guide: PackageGuide, library: str | None) -> InstalledPackage:
     libdir = os.path.dirname(library) if library else os.path.join(prefix, "lib")
     root = re.sub(r"/lib(64)?(/[^/]+-linux-gnu)?$", "", libdir)
-    core = [path for path in _libraries(libdir) if is_named(os.path.basename(path), recipe.libraries)]
-    return Layer(
+    siblings = [path for path in _libraries(libdir) if _is_named(os.path.basename(path), recipe.libraries)]
+    return InstalledPackage(
         recipe=recipe,
-        guide=how,
+        guide=guide,
         root=root,
         libdir=libdir,
         library=library,
-        core=list(dict.fromkeys(filter(None, [library, *core]))),
-        plugins=_real(path for pattern in how.plugins for path in _glob(libdir, pattern)),
-        programs=_programs(root, how.programs),
+        core=_real([library, *siblings] if library else siblings),
+        plugins=_real(path for pattern in guide.plugins for path in _glob(libdir, pattern)),
+        programs=_programs(root, guide.programs),
     )
+
+
+def _is_named(library: str, stems: tuple[str, ...]) -> bool:
+    return any(re.fullmatch(rf"(?:{stem})\.so[.\d]*", library) for stem in stems)
+
+
+def _first_matching(name: str, paths: Iterable[str]) -> str | None:
+    return next((path for path in paths if re.fullmatch(name, os.path.basename(path))), None)
 
 
 def _glob(folder: str, pattern: str) -> list[str]:
@@ -130,6 +158,10 @@ def _glob(folder: str, pattern: str) -> list[str]:
 
 def _real(paths: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(os.path.realpath(path) for path in paths if os.path.isfile(path)))
+
+
+def _libdirs(root: str) -> list[str]:
+    return [folder for pattern in _LIBDIRS for folder in _glob(root, pattern)]
 
 
 def _libraries(folder: str) -> list[str]:
@@ -145,8 +177,9 @@ def _other_files(root: str) -> list[str]:
     if root in ("/", "/usr", "/usr/local") or os.path.isdir(os.path.join(root, "conda-meta")):
         return []
     paths = list(islice(_walk(root), MAX_OWN_FILES + 1))
-    is_own = len(paths) <= MAX_OWN_FILES
-    return _real(path for path in paths if is_own and (".so" in path or os.access(path, os.X_OK)))
+    if len(paths) > MAX_OWN_FILES:
+        return []
+    return _real(path for path in paths if ".so" in path or os.access(path, os.X_OK))
 
 
 def _walk(root: str) -> Iterator[str]:

@@ -7,103 +7,122 @@ from typing import NamedTuple
 
 from stackgen.base.findings import Finding, Severity
 from stackgen.cluster.verify.elf import Elf
-from stackgen.cluster.verify.installation import Installation, Layer
+from stackgen.cluster.verify.installation import Installation, InstalledPackage
 
 
-class _Fault(NamedTuple):
+class Defect(NamedTuple):
+    """A finding that is not yet tied to a file."""
+
     rule: str
     severity: Severity
     message: str
     fix: str
 
+    def at(self, file: str, package: str | None) -> Finding:
+        return Finding(file=file, package=package, **self._asdict())
+
 
 def link_findings(installation: Installation) -> list[Finding]:
-    """One finding for each fault, at the first file that has it."""
-    owners = {
-        path: layer
-        for layer in installation.layers.values()
-        for path in (*layer.core, *layer.plugins, *layer.programs)
-    }
-    files: dict[_Fault, list[str]] = {}
+    """One finding for each defect, at the first file that has it."""
+    owners = {path: package for package in installation.packages.values() for path in package.files}
+    files: dict[Defect, list[str]] = {}
     if installation.env:
-        message = "the stack does not find its own libraries, as they carry no rpath to it"
-        fix = f"Set LD_LIBRARY_PATH={installation.env['LD_LIBRARY_PATH']} in every job, as verify does here."
-        files[_Fault("needs-library-path", "warning", message, fix)] = [installation.prefix]
+        files[_needs_library_path(installation)] = [installation.prefix]
     for path, elf in installation.elves.items():
-        layer = owners.get(path)
-        for fault in (
-            *_stubs(elf, installation),
-            *_unresolved(elf, layer, installation),
-            *_copies(elf, layer, installation),
-        ):
-            files.setdefault(fault, []).append(path)
-    return [
-        Finding(
-            rule=fault.rule,
-            severity=fault.severity,
-            file=first,
-            package=owners[first].recipe.name if first in owners else None,
-            message=fault.message + f" (and so for {len(others)} more)" * bool(others),
-            fix=fault.fix,
-        )
-        for fault, (first, *others) in files.items()
-    ]
+        for defect in _defects(elf, owners.get(path), installation):
+            files.setdefault(defect, []).append(path)
+    findings = []
+    for defect, (first, *others) in files.items():
+        message = f"{defect.message} (and so for {len(others)} more)" if others else defect.message
+        owner = owners[first].recipe.name if first in owners else None
+        findings.append(defect._replace(message=message).at(first, owner))
+    return findings
 
 
-def stub_message(library: str, path: str) -> tuple[str, str]:
+def stub_loaded(library: str, path: str) -> Defect:
     message = f"{library} resolves to the stub {path}, which hides the real driver"
-    return message, "Take the stubs folder out of LD_LIBRARY_PATH, ld.so.conf and every rpath."
+    fix = "Take the stubs folder out of LD_LIBRARY_PATH, ld.so.conf and every rpath."
+    return Defect("stub-loaded", "error", message, fix)
 
 
-def _stubs(elf: Elf, installation: Installation) -> Iterator[_Fault]:
-    folders = [folder for folder in elf.search_path if installation.is_stub(os.path.join(folder, "."))]
-    for folder in folders:
-        message = f"its rpath holds {folder}, whose stubs would hide the real driver"
-        yield _Fault(
-            "stub-in-rpath", "error", message, "Link with -L for the stubs, never -rpath or LD_RUN_PATH."
-        )
+def _needs_library_path(installation: Installation) -> Defect:
+    message = "the stack does not find its own libraries, as they carry no rpath to it"
+    fix = f"Set LD_LIBRARY_PATH={installation.env['LD_LIBRARY_PATH']} in every job, as verify does here."
+    return Defect("needs-library-path", "warning", message, fix)
+
+
+def _defects(elf: Elf, owner: InstalledPackage | None, installation: Installation) -> Iterator[Defect]:
+    is_core = owner is not None and elf.path not in owner.plugins
+    # A stub that the rpath brings in is reported once, at its cause.
+    yield from list(_stubs_in_rpath(elf, installation)) or _stubs_loaded(elf, installation)
+    if is_core:
+        yield from _drivers_needed(elf, installation)
+    yield from _unresolved(elf, is_core, installation)
+    yield from _two_copies(_process_of(elf, owner, installation), installation)
+    yield from _foreign_copies(elf, installation)
+
+
+def _stubs_in_rpath(elf: Elf, installation: Installation) -> Iterator[Defect]:
+    for folder in elf.search_path:
+        if installation.is_stubs_folder(folder):
+            message = f"its rpath holds {folder}, whose stubs would hide the real driver"
+            fix = "Link with -L for the stubs, never -rpath or LD_RUN_PATH."
+            yield Defect("stub-in-rpath", "error", message, fix)
+
+
+def _stubs_loaded(elf: Elf, installation: Installation) -> Iterator[Defect]:
     for library, path in elf.loads.items():
-        if path and not folders and installation.gpu_of(library) and installation.is_stub(path):
-            yield _Fault("stub-loaded", "error", *stub_message(library, path))
+        if path and installation.gpu_of(library) and installation.is_stub(path):
+            yield stub_loaded(library, path)
 
 
-def _unresolved(elf: Elf, layer: Layer | None, installation: Installation) -> Iterator[_Fault]:
-    """A plugin may lack its GPU's libraries; the GPU columns report that."""
-    is_core = layer is not None and elf.path not in layer.plugins
-    drivers = [name for name in elf.needed if installation.gpu_of(name, driver_only=True)]
-    for library in drivers if is_core else ():
+def _drivers_needed(elf: Elf, installation: Installation) -> Iterator[Defect]:
+    for library in filter(installation.is_driver, elf.needed):
         message = (
             f"it is linked to the driver's {library}, so nothing that uses it starts on a node with no GPU"
         )
         fix = "Rebuild it with the GPU code in plugins or behind dlopen, as `stackgen render` does."
-        yield _Fault("core-needs-driver", "error" if library in elf.missing else "warning", message, fix)
+        yield Defect("core-needs-driver", "error" if library in elf.missing else "warning", message, fix)
+
+
+def _unresolved(elf: Elf, is_core: bool, installation: Installation) -> Iterator[Defect]:
     for library in elf.missing:
-        if not installation.gpu_of(library, driver_only=is_core):
-            fix = f"Install the package that has {library}, or put its folder in the rpath."
+        # A core's driver has its own rule, and the GPU columns tell of a plugin's GPU libraries.
+        is_told_elsewhere = installation.is_driver(library) if is_core else installation.gpu_of(library)
+        if not is_told_elsewhere:
             severity: Severity = "error" if is_core else "warning"
-            yield _Fault("unresolved-library", severity, f"the loader cannot find {library}", fix)
+            fix = f"Install the package that has {library}, or put its folder in the rpath."
+            yield Defect("unresolved-library", severity, f"the loader cannot find {library}", fix)
 
 
-def _copies(elf: Elf, layer: Layer | None, installation: Installation) -> Iterator[_Fault]:
-    # A plugin shares its process with the library that opens it.
-    host = installation.elves.get(layer.library or "") if layer and elf.path in layer.plugins else None
-    members = [member for member in (host, elf) if member]
-    process = {path for member in members for path in (member.path, *member.loads.values()) if path}
-    for other in installation.layers.values():
-        family = other.guide.family
-        copies = sorted(p for p in process if family and re.fullmatch(family.library, os.path.basename(p)))
+def _process_of(elf: Elf, owner: InstalledPackage | None, installation: Installation) -> set[str]:
+    """The files in a process that has loaded `elf`. A plugin shares it with the library that opens it."""
+    paths = {elf.path, *elf.loaded_paths}
+    if owner and elf.path in owner.plugins and owner.library in installation.elves:
+        opener = installation.elves[owner.library]
+        paths |= {opener.path, *opener.loaded_paths}
+    return paths
+
+
+def _two_copies(process: set[str], installation: Installation) -> Iterator[Defect]:
+    families = [package.guide.family for package in installation.packages.values() if package.guide.family]
+    for family in dict.fromkeys(families):
+        copies = sorted(path for path in process if re.fullmatch(family.library, os.path.basename(path)))
         # The loader takes a soname once, so only different ones meet in a process.
-        if family and len(set(map(_soname, copies))) > 1:
+        if len(set(map(_soname, copies))) > 1:
             message = f"one process gets two copies of {family.name}: {' and '.join(copies)}"
-            yield _Fault(
-                family.rule, "error", message, f"Rebuild it and what it loads against one {family.name}."
-            )
+            fix = f"Rebuild it and what it loads against one {family.name}."
+            yield Defect(family.rule, "error", message, fix)
+
+
+def _foreign_copies(elf: Elf, installation: Installation) -> Iterator[Defect]:
+    core_names = [package.guide.library for package in installation.packages.values()]
     for library, path in elf.loads.items():
         own = os.path.realpath(os.path.join(installation.prefix, "lib", library))
-        is_layer = any(re.fullmatch(other.guide.library, library) for other in installation.layers.values())
-        if is_layer and path and path != own and os.path.exists(own):
+        is_core = any(re.fullmatch(name, library) for name in core_names)
+        if is_core and path and path != own and os.path.exists(own):
             fix = "Take the other copy out of LD_LIBRARY_PATH, or link with an rpath to the stack."
-            yield _Fault("foreign-library", "warning", f"it loads {path}, not the stack's own {library}", fix)
+            yield Defect("foreign-library", "warning", f"it loads {path}, not the stack's own {library}", fix)
 
 
 def _soname(path: str) -> str:

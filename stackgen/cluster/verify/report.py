@@ -1,34 +1,64 @@
-"""Finds what an installed stack really has. recipes/verify.yaml says where to look."""
+"""Finds what an installed stack really has. Each package's verify.yaml says where to look."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
+from stackgen.base.errors import Place, StackgenError, suggest
 from stackgen.base.findings import SEVERITIES, Finding
 from stackgen.cluster.verify.exchange import Exchange, run_exchanges
-from stackgen.cluster.verify.gpu import Support, gpu_findings, gpu_support
+from stackgen.cluster.verify.gpu import Support, SupportTable, gpu_support
+from stackgen.cluster.verify.gpu_findings import gpu_findings
 from stackgen.cluster.verify.installation import Installation, inspect
 from stackgen.cluster.verify.links import link_findings
 from stackgen.load.catalog import Catalog
 
 
-class Report(Struct, frozen=True):
-    """`support` is by package, then by GPU."""
-
+class Verification(Struct, frozen=True):
     installation: Installation
-    support: dict[str, dict[str, Support]]
+    support: SupportTable
     exchanges: list[Exchange]
     findings: list[Finding]
 
 
-def verify(prefix: str, catalog: Catalog, wanted: Sequence[str] = (), *, run: bool = False) -> Report:
+def parse_gpus(options: Sequence[str], catalog: Catalog) -> list[str]:
+    names = [name for name in re.findall(r"[^\s,]+", ",".join(options).lower()) if name != "none"]
+    for name in names:
+        if name not in catalog.gpus:
+            raise StackgenError(
+                f'unknown GPU "{name}"', Place("--gpu"), suggest(name, ["none", *catalog.gpus])
+            )
+    return names
+
+
+def verify(prefix: str, catalog: Catalog, wanted: Sequence[str] = (), *, run: bool = False) -> Verification:
     """`wanted` are the GPUs that the stack must have."""
     installation = inspect(prefix, catalog)
     support = gpu_support(installation)
     findings = [*link_findings(installation), *gpu_findings(installation, support, wanted)]
     exchanges: list[Exchange] = []
     if run:
-        exchanges, failures = run_exchanges(installation, support, wanted)
+        exchanges, failures = run_exchanges(installation, support, wanted, catalog)
         findings += failures
     findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    return Report(installation, support, exchanges, findings)
+    return Verification(installation, support, exchanges, findings)
+
+
+def json_fields(result: Verification) -> dict[str, object]:
+    """What --json gives beside the findings."""
+    layers = [
+        {
+            "name": name,
+            "version": package.version,
+            "library": package.library,
+            "gpu": {gpu: _support_fields(state) for gpu, state in result.support.get(name, {}).items()},
+        }
+        for name, package in result.installation.packages.items()
+    ]
+    return {"layers": layers, "exchanges": [asdict(exchange) for exchange in result.exchanges]}
+
+
+def _support_fields(state: Support) -> dict[str, object]:
+    return {key: getattr(state, key) for key in ("built", "loads", "ran", "why", "through")}

@@ -37,6 +37,7 @@ def _version_texts(
 
 
 def _packaged_versions(library: str) -> Iterator[str]:
+    """What conda, dpkg or rpm says of the package that holds the library."""
     root = os.path.dirname(os.path.dirname(library))
     for path in glob.glob(os.path.join(glob.escape(root), "conda-meta", "*.json")):
         with suppress(OSError, ValueError, KeyError), open(path, "rb") as file:
@@ -45,8 +46,13 @@ def _packaged_versions(library: str) -> Iterator[str]:
                 yield package["version"]
     # Only in the system's folders is a package sure to carry the library's own version.
     if library.startswith("/usr/lib"):
-        owner = capture(["dpkg-query", "--search", library])
-        question = ["dpkg-query", "--show", "--showformat=${Version}", owner.output.partition(": ")[0]]
-        answer = capture(question if owner.status == 0 else ["rpm", "-qf", "--qf", "%{VERSION}", library])
+        answer = _ask_package_manager(library)
         if answer.status == 0:
             yield answer.output
+
+
+def _ask_package_manager(library: str) -> Answer:
+    owner = capture(["dpkg-query", "--search", library])
+    if owner.status == 0:
+        return capture(["dpkg-query", "--show", "--showformat=${Version}", owner.output.partition(": ")[0]])
+    return capture(["rpm", "-qf", "--qf", "%{VERSION}", library])

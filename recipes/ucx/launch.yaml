@@ -1,0 +1,7 @@
+# What `stackgen launch` does for UCX under any MPI. docs/cluster.md has the keys.
+# --interface sets nothing here, as UCX_NET_DEVICES=ib0 would also turn RDMA off.
+forward: [UCX_]
+gpu_variables:
+  - name: UCX_TLS
+    match: '^\^|\b(all|cuda|cuda_copy|rocm|rocm_copy)\b'
+    why: it names neither cuda nor rocm, so UCX will take GPU memory for host memory. Add one of them.

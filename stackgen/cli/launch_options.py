@@ -1,0 +1,77 @@
+"""The options that say what to run and where."""
+
+import argparse
+import os
+import re
+from typing import Annotated
+
+from msgspec import Meta
+
+from stackgen.base.errors import Place
+from stackgen.cli.terminal import warn
+from stackgen.cluster.launch import request
+from stackgen.cluster.launch.hosts import Host, parse_hosts, read_hostfile
+from stackgen.cluster.launch.job import MpiJob
+from stackgen.cluster.launch.shell import split_words
+from stackgen.cluster.launch.slurm import find_allocation
+from stackgen.cluster.launch.ssh import ssh_words
+from stackgen.load.typed import convert_text
+from stackgen.model.scalars import Port
+
+Count = Annotated[int, Meta(ge=1, le=10**6, description="a number from 1 to 1000000")]
+
+
+def add_job_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--hosts", metavar="HOST[:SLOTS],…", help="default: this host, or the Slurm job's")
+    where.add_argument("--hostfile", metavar="FILE", help="one host a line, as `node0 slots=4`")
+    add("-n", "-np", dest="ranks", metavar="RANKS", help="default: one for each slot")
+    add("--oversubscribe", action="store_true", help="allow more ranks than slots")
+    add("--ssh-port", metavar="PORT", help="where sshd listens on every host")
+    add("--ssh-arg", action="append", default=[], metavar="ARGS", help="more for ssh, as '-i KEY'")
+    add("--interface", metavar="NAME", help="the device or subnet for TCP traffic")
+    add("--transport", choices=["ucx", "ofi", "tcp"], help="default: the MPI chooses")
+    add("--env", action="append", default=[], metavar="NAME[=VALUE]", help="a variable for every rank")
+    add("--bind-gpu", action="store_true", help="show each rank one GPU, chosen by its rank on the node")
+    add("--allow-root", action="store_true", help="let mpirun run as root")
+    add("--launcher-arg", action="append", default=[], metavar="ARGS", help="as '--bind-to none'")
+    add("program", nargs=argparse.REMAINDER, metavar="-- PROGRAM…")
+    # argparse lets a value start with a dash only if it looks like this, and `--ssh-arg -v` must work.
+    parser._negative_number_matcher = re.compile("-[^-]")
+
+
+def job_from(args: argparse.Namespace) -> MpiJob:
+    hosts = _hosts(args)
+    port = request.shared_port(hosts, _number(args.ssh_port, Port, "--ssh-port"))
+    ports_differ = port is None and any(host.port for host in hosts)
+    for_ssh = ssh_words(args.ssh_arg, port)
+    allocation = find_allocation(os.environ)
+    if allocation and for_ssh:
+        warn(f"Slurm starts the ranks of job {allocation.job}, so the ssh options are left out")
+        for_ssh = []
+    return MpiJob(
+        program=request.parse_program(args.program),
+        hosts=tuple(hosts),
+        hostfile=args.hostfile if ports_differ else None,
+        ranks=_number(args.ranks, Count, "-n"),
+        ssh_words=tuple(for_ssh),
+        launcher_words=tuple(split_words(args.launcher_arg, Place("--launcher-arg"))),
+        interface=None if args.interface is None else request.parse_interface(args.interface),
+        transport=args.transport,
+        env=request.parse_env(args.env, os.environ),
+        bind_gpu=args.bind_gpu,
+        allow_root=args.allow_root,
+        oversubscribe=args.oversubscribe,
+        allocation=allocation,
+    )
+
+
+def _hosts(args: argparse.Namespace) -> list[Host]:
+    if args.hosts is not None:
+        return parse_hosts(args.hosts)
+    return [] if args.hostfile is None else read_hostfile(args.hostfile)
+
+
+def _number(text: str | None, kind: object, option: str) -> int | None:
+    return None if text is None else int(convert_text(text, kind, option))

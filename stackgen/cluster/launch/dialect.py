@@ -1,0 +1,178 @@
+"""launch.yaml: how each MPI's launcher spells a need. docs/cluster.md describes each key."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from stackgen.base.errors import Place, StackgenError, suggest
+from stackgen.cluster.package_files import (
+    COMMON,
+    Versioned,
+    checked_regex,
+    folders_with,
+    read_file,
+    require_fields,
+    require_one_group,
+    require_recipe,
+)
+from stackgen.load.catalog import Catalog
+from stackgen.model.scalars import Name, Range, Variable
+from stackgen.model.stack import Table
+
+FILE = "launch.yaml"
+
+# The scopes that every dialect has: a variable for each rank, a variable for the launcher, an option of it.
+RANKS, ENVIRONMENT, OPTION = "ranks", "environment", "option"
+
+Occasion = Literal[
+    "ssh", "ssh_args", "dotted_names", "odd_names", "interface", "network", "device", "tcp", "ucx", "ofi"
+]
+
+
+class Scope(Versioned, frozen=True, kw_only=True):
+    """A family of the MPI's own parameters, set with `option NAME VALUE` or as the variable `prefix`NAME."""
+
+    name: Name
+    option: str = ""
+    prefix: Variable
+    read_by_ranks: bool = False
+
+
+class Spelling(Versioned, frozen=True, kw_only=True):
+    when: Occasion
+    scope: Name
+    name: str
+    value: str = "{value}"
+
+
+class Intercepted(Versioned, frozen=True, kw_only=True):
+    shorthand = "match"
+
+    match: str
+
+
+class GpuVariable(Table, frozen=True, kw_only=True):
+    name: Variable
+    match: str
+    why: str
+
+
+class LauncherOptions(Table, frozen=True, kw_only=True):
+    """Each is words with fields, which `fill` fills in. Empty where the launcher needs or has none."""
+
+    version: str = "--version"
+    ranks: str
+    hosts: str
+    host: str = "{name}:{slots}"
+    host_without_slots: str = "{name}"
+    hostfile: str = ""
+    export: str
+    forward: str = ""
+    oversubscribe: str = ""
+    allow_root: str = ""
+
+
+_FIELDS = {
+    "ranks": ["ranks"],
+    "hosts": ["hosts"],
+    "host": ["name", "slots"],
+    "host_without_slots": ["name"],
+    "hostfile": ["file"],
+    "export": ["name", "value"],
+    "forward": ["name"],
+}
+
+
+class LaunchFile(Table, frozen=True, kw_only=True):
+    """What any package may say. It holds under every MPI."""
+
+    forward: tuple[Variable, ...] = ()
+    settings: tuple[Spelling, ...] = ()
+    gpu_variables: tuple[GpuVariable, ...] = ()
+
+
+class MpiLaunchFile(LaunchFile, frozen=True, kw_only=True):
+    launcher: str = "mpirun"
+    banner: str
+    versions: Range | None = None
+    default: bool = False
+    slurm_plugin: Name = "pmix"
+    options: LauncherOptions
+    root_variables: tuple[Variable, ...] = ()
+    ssh_variables: tuple[Variable, ...] = ()
+    scopes: tuple[Scope, ...] = ()
+    own_address_fails: Range | None = None
+    intercepted: tuple[Intercepted, ...] = ()
+
+
+class Dialect(Struct, frozen=True, kw_only=True):
+    """One MPI's own file, and `shared`, what the other packages say. `wrapper` is a site's own gpu-bind."""
+
+    name: str
+    title: str
+    own: MpiLaunchFile
+    shared: LaunchFile
+    wrapper: str | None
+
+
+def fill(option: str, **fields: object) -> list[str]:
+    """Splits first, so that a value with spaces stays in one word."""
+    return [word.format(**fields) for word in option.split()]
+
+
+def read_dialects(catalog: Catalog) -> dict[str, Dialect]:
+    folders = folders_with(catalog, FILE)
+    mpis = [name for name in catalog.providers("mpi") if name in folders]
+    others = [_read_shared(catalog, name) for name in folders if name not in mpis]
+    shared = LaunchFile(
+        forward=tuple(prefix for file in others for prefix in file.forward),
+        settings=tuple(setting for file in others for setting in file.settings),
+        gpu_variables=tuple(variable for file in others for variable in file.gpu_variables),
+    )
+    return {name: _read_dialect(catalog, name, shared) for name in mpis}
+
+
+def _read_shared(catalog: Catalog, folder: str) -> LaunchFile:
+    if folder != COMMON:
+        require_recipe(catalog, folder, FILE)
+    tree = catalog.overlaid(folder, FILE)
+    if isinstance(tree, dict) and "banner" in tree:
+        place = Place(catalog.files(folder, FILE)[-1], 1)
+        hint = "Add `provides: [mpi]` to its recipe.yaml."
+        raise StackgenError(f"this describes a launcher, but {folder} is no MPI", place, hint)
+    file = read_file(catalog, folder, FILE, LaunchFile)
+    _check_shared_keys(file, [RANKS])
+    return file
+
+
+def _read_dialect(catalog: Catalog, name: str, shared: LaunchFile) -> Dialect:
+    own = read_file(catalog, name, FILE, MpiLaunchFile)
+    _check_shared_keys(own, [RANKS, ENVIRONMENT, OPTION, *(scope.name for scope in own.scopes)])
+    require_one_group(own.banner, "the version")
+    for argument in own.intercepted:
+        checked_regex(argument.match)
+    for key in own.options.__struct_fields__:
+        _check_option(getattr(own.options, key), _FIELDS.get(key, []))
+    wrappers = catalog.files(name, "gpu-bind")
+    wrapper = wrappers[-1] if wrappers else None
+    return Dialect(name=name, title=catalog.recipe(name).title, own=own, shared=shared, wrapper=wrapper)
+
+
+def _check_shared_keys(file: LaunchFile, scopes: Iterable[str]) -> None:
+    known = dict.fromkeys(scopes)
+    for setting in file.settings:
+        if setting.scope not in known:
+            raise StackgenError(
+                f'unknown scope "{setting.scope}"', setting.scope, suggest(setting.scope, known)
+            )
+        require_fields(setting.value, ["value"])
+    for variable in file.gpu_variables:
+        checked_regex(variable.match)
+
+
+def _check_option(option: str, fields: list[str]) -> None:
+    require_fields(option, fields)
+    for field in fields:
+        if option and f"{{{field}}}" not in option:
+            raise StackgenError(f"this lacks {{{field}}}", option, "Write it where the launcher takes that.")
