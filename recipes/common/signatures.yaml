@@ -88,6 +88,12 @@ signatures:
     match: 'stackgen: (?P<package>[\w.+-]+): (?!\S+ is missing: )(?P<what>.{0,1000}?)\.? Likely cause: (?P<cause>.{0,1000}?)\.?$'
     message: "a check of {package} failed: {what}"
     fix: *likely
+  # A note, as the checks that are quoted are only the likeliest.
+  - rule: configure-check-failed
+    severity: note
+    match: 'config\.log: configure:\d+: checking (?P<check>.{1,200})\n(?:[^\S\n].*\n){0,3}?[^\S\n]+(?P<said>.{0,300}?(?:error:|cannot find|undefined reference).*)'
+    message: 'checking {check} failed in configure: "{said}"'
+    fix: If that belongs to what failed, install its development package or correct the path in its flag.
   - rule: wrong-repository-key
     match: 'stackgen: (?P<sdk>[\w.+-]+): the key of the repository is not \S'
     message: the repository of {sdk} is signed with another key than the recipe names

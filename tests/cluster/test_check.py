@@ -1,4 +1,4 @@
-"""`launch --check` with an ssh that runs the probe on this host. tests/real has the real one."""
+"""`launch --check` with an ssh that runs the probe on this host. test_two_hosts has the real one."""
 
 import time
 

@@ -1,4 +1,4 @@
-"""logs/RULE.NAME.log are excerpts of what real programs wrote, most of them for tests/real/faults.py."""
+"""logs/RULE.NAME.log are excerpts of what real programs wrote, most of them for the faults that other tests cause."""
 
 import bz2
 import gzip
@@ -83,6 +83,30 @@ def test_every_rule_has_a_log_and_is_documented(rendered_failures):
     logs = [*LOGS.values(), *(message for _, message in REPORTED), *rendered_failures]
     assert known == {rule for log in logs for rule in rules(log)}
     assert known <= set(re.findall("`([a-z0-9-]+)`", (ROOT / "docs/doctor.md").read_text()))
+
+
+def test_several_failed_proofs_in_a_row_are_each_found():
+    features = ["verbs", "cuda", "rocm", "xpmem"]
+    log = "".join(
+        f"stackgen: ucx: {name} is missing: no {name}.so. Likely cause: no {name}.h\n" for name in features
+    )
+    assert [(f.line, f.rule, f.fix) for f in diagnose(log)] == [
+        (1, "feature-not-built", "Likely cause: no verbs.h."),
+        (2, "cuda-not-built", "Likely cause: no cuda.h."),
+        (3, "rocm-not-built", "Likely cause: no rocm.h."),
+        (4, "feature-not-built", "Likely cause: no xpmem.h."),
+    ]
+
+
+def test_the_errors_quoted_from_config_log_are_read():
+    log = LOGS["unknown-error.config-log"]
+    stop, compiler, linker = diagnose(log)
+    assert stop.message.endswith('"configure: error: cannot use the GPU"')
+    assert re.fullmatch(
+        r'checking for cuda.h failed in configure: ".* cuda.h: No such file or directory"', compiler.message
+    )
+    assert 'for cuInit in -lcuda failed in configure: "/usr/bin/ld: cannot find -lcuda' in linker.message
+    assert rules(log.replace("-lcuda", "-lhsakmt"))[0] == "missing-hsakmt"
 
 
 def test_every_pattern_suits_the_scan():

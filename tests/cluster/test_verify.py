@@ -1,4 +1,4 @@
-"""verify on prefixes made of scripts and empty files. tests/real has real libraries."""
+"""verify on prefixes made of scripts and empty files. test_links has real libraries."""
 
 import json
 
@@ -85,3 +85,19 @@ def test_bad_input_is_explained(cli, stack, arguments, message):
     result = cli("verify", *arguments)
     assert (result.status, result.out) == (2, "")
     assert message in result.err
+
+
+def test_the_table_tells_unknown_from_no(cli, stack):
+    stack("4.1.8", "false", "lib/libfabric.so.1")
+    rows = [" ".join(line.split()) for line in cli("verify", "stack").out.splitlines()]
+    assert "ROCm in Open MPI no - - through ucx; it needs ucx for that" in rows
+    assert "CUDA in libfabric no - - lib/libfabric.so.1 does not mention libcudart.so" in rows
+    stack("", "false")
+    assert "ROCm in Open MPI unknown - - its version is unknown" in " ".join(
+        cli("verify", "stack").out.split()
+    )
+
+
+def test_a_gpu_that_the_settings_switch_off(cli, stack):
+    stack("5.0.7", "true; echo opal_cuda_support:value:false", "lib/openmpi/mca_accelerator_cuda.so")
+    assert report(cli)[2] == [("cuda-switched-off", "openmpi", "warning")]

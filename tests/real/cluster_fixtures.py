@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pytest
 
+from tests.cluster.two_hosts import two_hosts
 from tests.real.host import run
-from tests.real.two_hosts import two_hosts
 
 
 class Mpi(NamedTuple):

@@ -4,7 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from tests.real.two_hosts import Machine
+from tests.cluster.two_hosts import Machine
 from tests.support import wait_for
 
 ADDRESS = "192.0.2.9"

@@ -3,8 +3,9 @@
 import pytest
 
 from stackgen.cluster.doctor.diagnosis import diagnose_file, diagnose_text
-from tests.real.faults import BUILD_FAULTS, LAUNCH_FAULTS, build_log, launch_logs
-from tests.real.two_hosts import docker_bridges
+from tests.cluster.two_hosts import docker_bridges
+from tests.real import host
+from tests.real.faults import LAUNCH_FAULTS, launch_logs
 
 pytest_plugins = ["tests.real.cluster_fixtures"]
 pytestmark = pytest.mark.real
@@ -18,21 +19,25 @@ def first_rule(log):
     return next(iter(rules(log)), None)
 
 
-@pytest.mark.parametrize("fault", BUILD_FAULTS, ids=lambda fault: fault.name)
-def test_build_faults(fault, tmp_path):
-    log = build_log(fault, tmp_path)
-    assert first_rule(log) == fault.rule, log
+def test_code_that_is_too_old_for_the_cuda_toolkit(tmp_path):
+    source = '#include <cuda.h>\nint f(void *p) { return cuGetProcAddress("x", p, 1, 0); }\n'
+    command = ("gcc", "-fdiagnostics-color=always", f"-I{host.cuda_root()}/include", "-c", "-xc", "-")
+    log = host.run(*command, input=source, cwd=tmp_path, check=False).stdout
+    assert first_rule(log) == "ucx-too-old-for-cuda", log
+
+
+def test_the_toolkits_stub_in_place_of_the_driver(tmp_path):
+    (tmp_path / "libnvidia-ml.so.1").symlink_to(host.cuda_root() / "lib64/stubs/libnvidia-ml.so")
+    source = "int nvmlInit_v2(); int main() { return nvmlInit_v2(); }"
+    host.run("gcc", "-xc", "-", "-xnone", "libnvidia-ml.so.1", input=source, cwd=tmp_path)
+    log = host.run("./a.out", cwd=tmp_path, env={"LD_LIBRARY_PATH": "."}, check=False).stdout
+    assert first_rule(log) == "stub-loaded", log
 
 
 @pytest.mark.parametrize("fault", LAUNCH_FAULTS, ids=lambda fault: fault.name)
 def test_launch_faults(fault, cluster, mpi):
     with docker_bridges(cluster):
-        # mpirun can lose a message: Open MPI 4 garbles most banners of ranks, and 5 may exit before its own.
-        # Only such a run is repeated. A wrong diagnosis fails at once.
-        for _ in range(60):
-            logs = launch_logs(fault, cluster, mpi.prefix, mpi.allreduce)
-            if rules(logs[0]) not in ([], ["banner-lost"]):
-                break
+        logs = launch_logs(fault, cluster, mpi.prefix, mpi.allreduce)
     assert [first_rule(log) for log in logs] == [fault.rule] * 2, logs[1]
 
 

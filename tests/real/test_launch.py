@@ -1,14 +1,12 @@
 """`stackgen launch` across two hosts, each with sshd on port 5000."""
 
 import re
-import time
 
 import pytest
 import yaml
 
-from stackgen.cluster.launch.shell import WRAPPER_FILE
 from stackgen.load.catalog import Catalog
-from tests.real.two_hosts import CLEAN_ENV, INTERFACE, SSH_PORT, docker_bridges
+from tests.cluster.two_hosts import CLEAN_ENV, INTERFACE, SSH_PORT, bound_devices, docker_bridges, output
 from tests.support import ROOT
 
 pytest_plugins = ["tests.real.cluster_fixtures"]
@@ -16,11 +14,6 @@ pytestmark = pytest.mark.real
 
 BOTH = ("--hosts", "a:1,b:1")
 ONE_WORLD = ["rank 0 of 2 on a: sum 3", "rank 1 of 2 on b: sum 3"]
-
-
-def output(result):
-    assert result.returncode == 0, result.stdout + result.stderr
-    return sorted(result.stdout.splitlines())
 
 
 @pytest.mark.parametrize(("transport", "pml"), [("tcp", "ob1"), ("ucx", "ucx")])
@@ -143,95 +136,6 @@ def test_the_example_mpijob(cluster, mpi):
     assert output(result) == ["rank 0 of 2 on b: sum 3", ONE_WORLD[1]]
 
 
-def bound_devices(cluster, prefix):
-    options = ("--hosts", "a:2,b:2", "--launcher-arg", "--bind-to none", "--env", "CUDA_VISIBLE_DEVICES=5,7")
-    program = ("sh", "-c", "echo $(uname -n) $CUDA_VISIBLE_DEVICES")
-    return output(cluster.launch(prefix, *options, *cluster.ssh, "--bind-gpu", "--", *program))
-
-
 def test_each_rank_gets_a_gpu(cluster, mpi):
     assert (mpi.prefix / "bin/gpu-bind").exists()
     assert bound_devices(cluster, mpi.prefix) == ["a 5", "a 7", "b 5", "b 7"]
-
-
-def test_each_rank_gets_a_gpu_with_debians_open_mpi(cluster):
-    assert bound_devices(cluster, "/usr") == ["a 5", "a 7", "b 5", "b 7"]
-
-
-@pytest.mark.parametrize(
-    ("devices", "variables", "expected"),
-    [
-        ("nvidiactl nvidia0 nvidia3", "", "CUDA_VISIBLE_DEVICES=1"),
-        ("nvidiactl", "CUDA_VISIBLE_DEVICES=2,3 ROCR_VISIBLE_DEVICES=2,3", "CUDA_VISIBLE_DEVICES=3"),
-        ("kfd dri/renderD129 dri/renderD130", "", "ROCR_VISIBLE_DEVICES=1"),
-    ],
-)
-def test_gpu_bind_reads_the_hosts_devices(cluster, devices, variables, expected):
-    """In a private /dev. The kernel lists a CPU and three AMD GPUs, of which the job may open two."""
-    script = f"""
-        mount -t tmpfs none /dev; mount -t tmpfs none /sys/class
-        cd /dev; mkdir dri; touch null {devices}
-        for minor in 0 128 129 130; do
-            mkdir -p /sys/class/kfd/kfd/topology/nodes/$minor
-            echo drm_render_minor $minor >/sys/class/kfd/kfd/topology/nodes/$minor/properties
-        done
-        {variables} SLURM_LOCALID=3 sh {WRAPPER_FILE} env
-    """
-    result = cluster.a.run("unshare", "--mount", "sh", "-ec", script)
-    assert expected in output(result)
-    assert "more ranks than GPUs (2)" in result.stderr
-
-
-@pytest.mark.parametrize(
-    ("options", "expected"),
-    [
-        (
-            ("--ssh-port", "5001", "--ssh-arg", "-F ssh_config"),
-            "ssh cannot reach port 5001 of b: Connection refused",
-        ),
-        (
-            ("--ssh-port", "5000", "--ssh-arg", "-F ssh_config -l nobody"),
-            "ssh cannot log in without a prompt",
-        ),
-        (
-            ("--ssh-port", "5000", "--ssh-arg", "-F none -o UserKnownHostsFile=none"),
-            "ssh does not know the host's key",
-        ),
-        (
-            ("--ssh-port", "5000", "--ssh-arg", "-F ssh_config", "--interface", "ib0"),
-            "it has no interface ib0",
-        ),
-    ],
-)
-def test_check_names_the_host_and_the_cause(cluster, mpi5, options, expected):
-    start = time.monotonic()
-    result = cluster.launch(mpi5.prefix, *BOTH, *options, "--check", "echo", "started")
-    assert time.monotonic() - start < 8
-    assert (result.returncode, result.stdout) == (1, "")
-    assert f"b: error: {expected}" in result.stderr
-
-
-def test_check_gives_up_on_a_host_that_never_answers(cluster, mpi5):
-    cluster.a.shell(f"ip neighbour replace 192.0.2.3 lladdr 02:00:00:00:00:03 dev {INTERFACE}")
-    result = cluster.launch(
-        mpi5.prefix, "--hosts", "b,192.0.2.3", *cluster.ssh, "--check", "--timeout", "3", "true"
-    )
-    assert result.returncode == 1
-    assert re.findall(r"^(\S+): error: .*\[(.*)\]", result.stderr, re.M) == [("192.0.2.3", "ssh-unreachable")]
-
-
-@pytest.mark.parametrize(
-    ("change", "undo", "rule"),
-    [
-        ("mount --bind /usr/bin/orterun {bin}/mpirun", "umount {bin}/mpirun", "mpi-version-differs"),
-        ("mount -t tmpfs none {bin}", "umount {bin}", "mpi-missing"),
-        ("mount -t tmpfs -o size=64m none /dev/shm", "umount /dev/shm", "small-shm"),
-    ],
-)
-def test_check_sees_what_differs_on_the_far_host(cluster, mpi5, change, undo, rule):
-    cluster.b.shell(change.format(bin=mpi5.prefix / "bin"))
-    try:
-        result = cluster.launch(mpi5.prefix, *BOTH, *cluster.ssh, "--check", "--dry-run", "true")
-    finally:
-        cluster.b.shell(undo.format(bin=mpi5.prefix / "bin"))
-    assert re.findall(r"^(\w+): .*\[(.*)\]$", result.stderr, re.M) == [("b", rule)]

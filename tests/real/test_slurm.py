@@ -5,8 +5,8 @@ import shlex
 import pytest
 
 from stackgen.cluster.doctor.diagnosis import diagnose_text
+from tests.cluster.two_hosts import CLEAN_ENV
 from tests.real.one_node_slurm import one_node_slurm
-from tests.real.two_hosts import CLEAN_ENV
 from tests.support import ROOT, STACKGEN
 
 pytest_plugins = ["tests.real.cluster_fixtures"]

@@ -116,6 +116,17 @@ def docker_bridges(cluster):
             machine.shell("ip link delete docker0")
 
 
+def output(result):
+    assert result.returncode == 0, result.stdout + result.stderr
+    return sorted(result.stdout.splitlines())
+
+
+def bound_devices(cluster, prefix):
+    options = ("--hosts", "a:2,b:2", "--launcher-arg", "--bind-to none", "--env", "CUDA_VISIBLE_DEVICES=5,7")
+    program = ("sh", "-c", "echo $(uname -n) $CUDA_VISIBLE_DEVICES")
+    return output(cluster.launch(prefix, *options, *cluster.ssh, "--bind-gpu", "--", *program))
+
+
 def _write_ssh_files(folder):
     for key in ("host_key", "user_key", "stranger_key"):
         subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / key], check=True)
