@@ -1,13 +1,23 @@
-"""The options that settle what a hand-written file leaves open."""
+"""The options that lint, diff and import share: a site's recipes, and what a file leaves open."""
 
 import argparse
 import re
 
 from stackgen.base.errors import Place, StackgenError
+from stackgen.cli.terminal import warn
+from stackgen.load.typed import convert_text
 from stackgen.review.read.buildfile import Choices
+from stackgen.review.read.facts import ReadingFacts
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--recipes",
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="a site's recipes, laid over the built-in ones",
+    )
     group = parser.add_argument_group("what the file leaves open")
     for option, metavar, meaning in (
         ("--build-arg", "NAME=VALUE", "a Dockerfile's ARG or a definition's argument"),
@@ -19,6 +29,13 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--arch", choices=["x86_64", "aarch64"], help="for %%ifarch and TARGETARCH (default: x86_64)"
     )
+
+
+def facts_from(args: argparse.Namespace) -> ReadingFacts:
+    facts = ReadingFacts([convert_text(folder, str, "--recipes") for folder in args.recipes])
+    for path in facts.misplaced_files:
+        warn(f"{path} is not read. Move its keys to PACKAGE/reading.yaml or common/reading.yaml.")
+    return facts
 
 
 def choices_from(args: argparse.Namespace) -> Choices:

@@ -19,7 +19,7 @@ from stackgen.review.diff.sides import Document, Folder, Side
 from stackgen.review.importing.importer import import_stack
 from stackgen.review.lint.checks import lint
 from stackgen.review.read.buildfile import Choices
-from stackgen.review.read.files import decode
+from stackgen.review.read.files import text_from
 from stackgen.review.read.unknown import is_known
 from tests.review import test_rules
 from tests.review.support import case_files, facts
@@ -57,7 +57,7 @@ def mutate(chance, texts):
 
 def side(text):
     folder = Folder()
-    folder.documents["file"] = Document("file", decode(text.encode(), "file"), facts(), Choices())
+    folder.documents["file"] = Document("file", text_from(text.encode(), "file"), facts(), Choices())
     return Side("file", {"": folder})
 
 

@@ -1,18 +1,14 @@
 """stackgen diff OLD NEW"""
 
 import argparse
-import os
-from contextlib import ExitStack
 
 from msgspec.structs import asdict
 
-from stackgen.base.errors import EXIT_FAILED, EXIT_OK, StackgenError
-from stackgen.cli.reading_options import add_reading_arguments, choices_from
+from stackgen.base.errors import EXIT_FAILED, EXIT_OK
+from stackgen.cli.reading_options import add_reading_arguments, choices_from, facts_from
 from stackgen.cli.terminal import show, show_json, tell
-from stackgen.review.diff.comparison import Comparison
+from stackgen.review.diff.opening import compare_paths
 from stackgen.review.diff.report import NO_CHANGES, as_lines, as_markdown
-from stackgen.review.diff.sides import Side, open_side
-from stackgen.review.read.buildfile import Choices
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,10 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    choices = choices_from(args)
-    with ExitStack() as cleanup:
-        comparison = Comparison(_open(args.old, choices, cleanup), _open(args.new, choices, cleanup))
-    changes, remarks = comparison.changes, list(dict.fromkeys(comparison.remarks))
+    comparison = compare_paths(facts_from(args), args.old, args.new, choices_from(args))
+    changes, remarks = comparison.changes, comparison.remarks
     if args.json:
         show_json({"changes": [asdict(change) for change in changes], "remarks": remarks})
     elif args.markdown:
@@ -41,20 +35,3 @@ def run(args: argparse.Namespace) -> int:
         for remark in remarks:
             tell(f"note: {remark}")
     return EXIT_FAILED if args.exit_code and changes else EXIT_OK
-
-
-def _open(argument: str, choices: Choices, cleanup: ExitStack) -> Side:
-    if ":" not in argument[1:] or os.path.exists(argument):
-        return open_side(argument, choices)
-    from tempfile import TemporaryDirectory
-
-    from stackgen.review.diff.git import Revision
-
-    revision = Revision(argument, cleanup.enter_context(TemporaryDirectory(prefix="stackgen-")))
-    try:
-        return open_side(revision.copy_out(), choices, revision.label)
-    except StackgenError as error:
-        for each in (error, *error.others):
-            each.message = revision.label(each.message)
-            each.place = each.place and each.place._replace(file=revision.label(each.place.file))
-        raise

@@ -1,14 +1,11 @@
 """stackgen import FILE"""
 
 import argparse
-import os
 
 from stackgen.base.errors import EXIT_OK
-from stackgen.cli.reading_options import add_reading_arguments, choices_from
+from stackgen.cli.reading_options import add_reading_arguments, choices_from, facts_from
 from stackgen.cli.terminal import show
-from stackgen.review.importing.importer import import_stack
-from stackgen.review.read.facts import ReadingFacts
-from stackgen.review.read.files import files_in, read_build_file
+from stackgen.review.importing.importer import import_path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +14,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    facts, choices = ReadingFacts(), choices_from(args)
-    here = [path for path in files_in(args.file) if os.path.samefile(os.path.dirname(path), args.file)]
-    files = [read_build_file(path, facts, choices) for path in here or [args.file]]
-    specs = [file for file in files if file.rpm]
-    show(import_stack(facts, specs or files[:1]).rstrip("\n"))
+    show(import_path(facts_from(args), args.file, choices_from(args)).rstrip("\n"))
     return EXIT_OK

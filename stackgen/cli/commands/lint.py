@@ -3,16 +3,12 @@
 import argparse
 import json
 
-from stackgen.base.errors import EXIT_BAD_INPUT, EXIT_OK, Place, StackgenError, suggest
-from stackgen.base.findings import SEVERITIES, Finding
-from stackgen.cli.reading_options import add_reading_arguments, choices_from
+from stackgen.base.errors import EXIT_BAD_INPUT, EXIT_OK, StackgenError
+from stackgen.cli.reading_options import add_reading_arguments, choices_from, facts_from
 from stackgen.cli.report import add_fail_on, exit_status, show_findings, show_findings_json
 from stackgen.cli.terminal import show, tell
-from stackgen.review.lint.checks import lint
-from stackgen.review.lint.formats import github_annotation, rules_page, sarif
-from stackgen.review.lint.rules import RULES
-from stackgen.review.read.facts import ReadingFacts
-from stackgen.review.read.files import files_in, read_build_file
+from stackgen.review.lint.formats import github_annotation, rules_page, sarif, tally
+from stackgen.review.lint.run import LintResult, lint_paths
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,29 +32,21 @@ def run(args: argparse.Namespace) -> int:
     if not args.files:
         raise StackgenError("no file to lint", hint="Name a spec, a Dockerfile or an Apptainer definition.")
     ignored = [rule.strip() for rules in args.ignore for rule in rules.split(",")]
-    for rule in ignored:
-        if rule not in RULES:
-            raise StackgenError(f'there is no rule "{rule}"', Place("--ignore"), suggest(rule, RULES))
-    facts, choices = ReadingFacts(), choices_from(args)
-    findings: list[Finding] = []
-    unread: list[StackgenError] = []
-    paths = list(dict.fromkeys(path for given in args.files for path in files_in(given) or [given]))
-    for path in paths:
-        try:
-            findings += lint(facts, read_build_file(path, facts, choices), ignored)
-        except StackgenError as error:
-            unread.append(error)
-            tell(str(error), "red")
+    result = lint_paths(facts_from(args), args.files, choices_from(args), ignored)
+    _show(result, args)
+    return EXIT_BAD_INPUT if result.unread else exit_status(result.findings, args.fail_on)
+
+
+def _show(result: LintResult, args: argparse.Namespace) -> None:
+    for error in result.unread:
+        tell(str(error), "red")
     if args.json:
-        show_findings_json(findings)
+        show_findings_json(result.findings)
     elif args.sarif:
-        show(json.dumps(sarif(findings, unread), indent=2))
+        show(json.dumps(sarif(result.findings, result.unread), indent=2))
     elif args.github:
-        for finding in findings:
+        for finding in result.findings:
             show(github_annotation(finding))
-    elif len(unread) < len(paths):
-        show_findings(findings)
-        if findings:
-            counts = ((severity, sum(f.severity == severity for f in findings)) for severity in SEVERITIES)
-            tell(", ".join(f"{count} {severity}{'s' * (count > 1)}" for severity, count in counts if count))
-    return EXIT_BAD_INPUT if unread else exit_status(findings, args.fail_on)
+    elif result.findings:
+        show_findings(result.findings)
+        tell(tally(result.findings))

@@ -18,10 +18,7 @@ from stackgen.review.read.unknown import shown
 def compare_dependencies(old: View, new: View) -> Iterator[Change]:
     # A spec's requirements and an image's packages are not the same kind of list.
     if old.files and new.files and old.is_rpm == new.is_rpm:
-        if old.bases != new.bases:
-            gone = [base for base in old.bases if base not in new.bases]
-            added = [base for base in new.bases if base not in old.bases]
-            yield Change(None, "base-image", "base image", ", ".join(gone) or None, ", ".join(added) or None)
+        yield from _compare_bases(old, new)
         for change in differences(None, "system-package", _system_packages(old), _system_packages(new)):
             sdk = sdk_of_package(new.facts, change.subject)
             yield replace(change, package=sdk, kind="sdk-package") if sdk else change
@@ -29,29 +26,39 @@ def compare_dependencies(old: View, new: View) -> Iterator[Change]:
         was, now = _depends_on(old, gpu), _depends_on(new, gpu)
         title = new.facts.title(gpu)
         if now and not was:
-            pulling, free = _pullers(new, gpu)
-            note = f"pulled in by {', '.join(pulling)}" if pulling else "needed only to build"
-            note += f"; free of it: {', '.join(free)}" if free else "; no package stays free of it"
-            yield Change(gpu, "gpu-dependency", title, None, new.sdks.get(gpu, "needed"), note)
+            yield Change(
+                gpu, "gpu-dependency", title, None, new.sdks.get(gpu, "needed"), _who_needs(new, gpu)
+            )
         elif was and not now:
             yield Change(gpu, "gpu-dependency", title, old.sdks.get(gpu, "needed"), None, "no longer needed")
 
 
+def _compare_bases(old: View, new: View) -> Iterator[Change]:
+    gone = ", ".join(base for base in old.bases if base not in new.bases)
+    added = ", ".join(base for base in new.bases if base not in old.bases)
+    if gone or added:
+        yield Change(None, "base-image", "base image", gone or None, added or None)
+
+
 def _system_packages(view: View) -> dict[str, str]:
     """Each name with what it is there for, and the version that it is held to."""
-    to_build, to_run = [], [name for sub in view.subpackages.values() for name in sub.requires]
+    purposes: dict[str, set[str]] = {}
+    for purpose, written in _installed(view):
+        name = package_name(written)
+        held_to = written.removeprefix(name).strip()
+        if name not in view.subpackages:
+            purposes.setdefault(name, set()).add(f"{purpose} {held_to}".strip())
+    return {name: ", ".join(sorted(texts)) for name, texts in purposes.items()}
+
+
+def _installed(view: View) -> Iterator[tuple[str, str]]:
+    """What a spec requires or a finished image holds is there to run; the rest is there to build."""
+    for subpackage in view.subpackages.values():
+        yield from (("to run", name) for name in subpackage.requires)
     for file in view.files:
-        results = [] if file.rpm else file.images()
-        to_run += [name for stage in results for name in stage.system_packages]
-        kept = set() if file.rpm else set(to_run)
-        to_build += [name for stage in file.stages for name in stage.system_packages if name not in kept]
-    packages: dict[str, set[str]] = {}
-    for purpose, names in (("to build", to_build), ("to run", to_run)):
-        for written in names:
-            name = package_name(written)
-            if name not in view.subpackages:
-                packages.setdefault(name, set()).add(f"{purpose} {written[len(name) :].strip()}".strip())
-    return {name: ", ".join(sorted(purposes)) for name, purposes in packages.items()}
+        kept = set() if file.rpm else {name for stage in file.images() for name in stage.system_packages}
+        for stage in file.stages:
+            yield from (("to run" if name in kept else "to build", name) for name in stage.system_packages)
 
 
 def _depends_on(view: View, gpu: str) -> bool:
@@ -60,35 +67,45 @@ def _depends_on(view: View, gpu: str) -> bool:
     )
 
 
-def _pullers(view: View, gpu: str) -> tuple[list[str], list[str]]:
+def _who_needs(view: View, gpu: str) -> str:
     """What brings the SDK with it when installed, and what does not."""
-    if not view.is_rpm:
-        pulling = {b.name for b in view.packages.values() if has_gpu(view.facts, b, gpu)}
-        return sorted(pulling), sorted({package.name for package in view.packages.values()} - pulling)
+    if view.is_rpm:
+        everything, pulling = set(view.subpackages), _rpms_that_pull(view, gpu)
+    else:
+        everything = {package.name for package in view.packages.values()}
+        pulling = {package.name for package in view.packages.values() if has_gpu(view.facts, package, gpu)}
+    free = everything - pulling
+    first = f"pulled in by {', '.join(sorted(pulling))}" if pulling else "needed only to build"
+    second = f"free of it: {', '.join(sorted(free))}" if free else "no package stays free of it"
+    return f"{first}; {second}"
+
+
+def _rpms_that_pull(view: View, gpu: str) -> set[str]:
     pulling = set()
     for file in view.files:
         own = list(file.rpm.subpackages.values()) if file.rpm else []
-        direct = {sub.name for sub in own if _names_gpu(view, sub, gpu)}
+        direct = {subpackage.name for subpackage in own if _names_gpu(view, subpackage, gpu)}
         if not direct and any(_links(view, package, gpu) for package in file.packages):
             direct = {own[0].name}
         pulling |= direct
-    while more := {
-        sub.name
-        for sub in view.subpackages.values()
-        if sub.name not in pulling and any(package_name(name) in pulling for name in sub.requires)
-    }:
-        pulling |= more
-    return sorted(pulling), sorted(view.subpackages.keys() - pulling)
+    # And whatever requires one of those.
+    waiting = list(pulling)
+    for required in waiting:
+        for name, subpackage in view.subpackages.items():
+            if name not in pulling and required in map(package_name, subpackage.requires):
+                pulling.add(name)
+                waiting.append(name)
+    return pulling
 
 
 def _names_gpu(view: View, subpackage: WrittenSubpackage, gpu: str) -> bool:
-    plugin = re.compile(rf"^(?!%exclude).*[_*]{gpu}[^/]*$")
+    plugin = re.compile(rf"^(?!%exclude).*[_*]{re.escape(gpu)}[^/]*$")
     requires_sdk = any(sdk_of_package(view.facts, name) == gpu for name in subpackage.requires)
     return requires_sdk or any(plugin.search(shown(file[:500])) for file in subpackage.files)
 
 
 def _links(view: View, package: WrittenPackage, gpu: str) -> bool:
-    """A release without GPU plugins, such as Open MPI 4, only opens the driver if it is there."""
+    """A release without GPU plugins only opens the driver if it is there."""
     if not has_gpu(view.facts, package, gpu):
         return False
     plugins = view.facts.catalog.recipe(package.name).features[gpu].plugins

@@ -1,6 +1,7 @@
 """Lint findings that came or went, and the unchanged lines among them."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from stackgen.review.diff.changes import Change
 from stackgen.review.diff.view import View
@@ -19,9 +20,15 @@ def _faults(view: View) -> dict[_Key, tuple[str, Fault]]:
     }
 
 
-def _flags(view: View) -> dict[tuple[str | None, str], tuple[str, int, str | None]]:
+class _FlagPlace(NamedTuple):
+    path: str
+    line: int
+    version: str | None
+
+
+def _flags(view: View) -> dict[tuple[str | None, str], _FlagPlace]:
     return {
-        (package.name, presentable(flag.text)): (file.path, flag.line, package.version)
+        (package.name, presentable(flag.text)): _FlagPlace(file.path, flag.line, package.version)
         for file in view.files
         for package in file.packages
         for flag in package.flags
@@ -32,27 +39,31 @@ def compare_findings(old: View, new: View) -> Iterator[Change]:
     before, after = _faults(old), _faults(new)
     old_flags, new_flags = _flags(old), _flags(new)
     for key in {**after, **before}:
-        rule, package, subject = key
-        was, now = (faults[key][1].severity if key in faults else None for faults in (before, after))
-        path, fault = after.get(key) or before[key]
-        flag = package, subject
+        was = before[key][1].severity if key in before else None
+        now = after[key][1].severity if key in after else None
         if was == now:
             continue
-        if (
-            rule in _OF_ONE_FLAG
-            and flag in old_flags
-            and flag in new_flags
-            and old_flags[flag][2] != new_flags[flag][2]
-        ):
-            path, line, version = new_flags[flag]
-            note = (
-                f"{fault.message} {fault.fix}"
-                if now
-                else f"No longer a fault in {version or 'an unknown version'}."
-            )
-            yield Change(
-                package, "meaning", subject, was or "fine", now or "fine", f"{note} [{rule}]", path, line
-            )
+        path, fault = after.get(key) or before[key]
+        flag = fault.package, fault.subject
+        is_kept_flag = fault.rule in _OF_ONE_FLAG and flag in old_flags and flag in new_flags
+        if is_kept_flag and old_flags[flag].version != new_flags[flag].version:
+            yield _new_meaning(fault, was, now, new_flags[flag])
         else:
-            state = "gone" if not now else "changed" if was else "new"
-            yield Change(package, "finding", rule, was, now, f"{state}: {fault.message}", path, fault.line)
+            note = f"{_state(was, now)}: {fault.message}"
+            yield Change(fault.package, "finding", fault.rule, was, now, note, path, fault.line)
+
+
+def _new_meaning(fault: Fault, was: str | None, now: str | None, place: _FlagPlace) -> Change:
+    if now:
+        note = f"{fault.message} {fault.fix} [{fault.rule}]"
+    else:
+        note = f"No longer a fault in {place.version or 'an unknown version'}. [{fault.rule}]"
+    return Change(
+        fault.package, "meaning", fault.subject, was or "fine", now or "fine", note, place.path, place.line
+    )
+
+
+def _state(was: str | None, now: str | None) -> str:
+    if not now:
+        return "gone"
+    return "changed" if was else "new"

@@ -3,12 +3,22 @@
 import os
 import posixpath
 import subprocess
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from stackgen.base.errors import Place, StackgenError
-from stackgen.review.diff.sides import is_stack
-from stackgen.review.read.files import decode, is_build_file, read_bytes
-from stackgen.review.read.limits import MAX_BYTES
+from stackgen.review.diff.helpers import HELPERS, SOURCES
+from stackgen.review.read.files import is_build_file, is_stack, load_text
+from stackgen.review.read.limits import MAX_BYTES, MAX_MEGABYTES
 from stackgen.review.read.names import ARCHIVE
+
+_MOST_NEIGHBOURS = 200
+
+
+class _Blob(NamedTuple):
+    path: str
+    object_name: str
+    size: int
 
 
 class Revision:
@@ -44,7 +54,7 @@ class Revision:
         relative = self._written.startswith(("./", "../"))
         for start in [here] if relative else ["", here]:
             path = posixpath.normpath(posixpath.join(start, self._written))
-            if self._copy(path, everything=False):
+            if self._copy_for_review(path):
                 copy = os.path.join(self.scratch, path)
                 if os.path.isfile(copy):
                     self._copy_named_files(path, copy)
@@ -54,51 +64,69 @@ class Revision:
             f"{self.name} has no such file, or no build file in such a folder", Place(self.argument), hint
         )
 
-    def _copy(self, path: str, everything: bool) -> bool:
-        """Plain files only, so that no link leads out of the scratch folder."""
+    def _plain_files(self, path: str, recursive: bool = True) -> Iterator[_Blob]:
+        """No link, so that nothing leads out of the scratch folder."""
         if path.startswith(("/", "../")) or path == "..":
-            return False
-        copied = False
-        for row in self._git("ls-tree", "-r", "-l", "-z", "--full-tree", self._tree, "--", path).split(b"\0")[
-            :-1
-        ]:
+            return
+        options = ["-l", "-z", "--full-tree", *(["-r"] if recursive else [])]
+        listing = self._git("ls-tree", *options, self._tree, "--", path)
+        for row in filter(None, listing.split(b"\0")):
             details, _, name = os.fsdecode(row).partition("\t")
-            mode, _, blob, size = details.split()
-            beside = "/site/" in f"/{name}" or ("/sources/" in f"/{name}" and not ARCHIVE.search(name))
-            wanted = everything or name == path or beside or is_build_file(posixpath.basename(name))
-            if not wanted or not mode.startswith("100") or ".." in name.split("/"):
-                continue
-            if int(size) > MAX_BYTES and not everything:
-                raise StackgenError("the file is over the limit of 5 MB", Place(f"{self.name}:{name}"))
-            os.makedirs(os.path.join(self.scratch, posixpath.dirname(name)), exist_ok=True)
-            with open(os.path.join(self.scratch, name), "wb") as file:
-                file.write(self._git("cat-file", "blob", blob))
-            copied = True
+            mode, _, object_name, size = details.split()
+            if mode.startswith("100") and ".." not in name.split("/"):
+                yield _Blob(name, object_name, int(size))
+
+    def _write(self, blob: _Blob) -> None:
+        os.makedirs(os.path.join(self.scratch, posixpath.dirname(blob.path)), exist_ok=True)
+        with open(os.path.join(self.scratch, blob.path), "wb") as file:
+            file.write(self._git("cat-file", "blob", blob.object_name))
+
+    def _copy_for_review(self, path: str) -> bool:
+        """A file, or what diff reads of a folder. False if there is nothing."""
+        copied = False
+        for blob in self._plain_files(path):
+            if blob.path == path or _is_reviewed(blob.path):
+                if blob.size > MAX_BYTES:
+                    message = f"the file is over the limit of {MAX_MEGABYTES} MB"
+                    raise StackgenError(message, Place(f"{self.name}:{blob.path}"))
+                self._write(blob)
+                copied = True
+            elif posixpath.basename(posixpath.dirname(blob.path)) == HELPERS and blob.size <= MAX_BYTES:
+                self._write(blob)
         return copied
 
     def _copy_named_files(self, path: str, copy: str) -> None:
-        text = decode(read_bytes(copy), copy)
-        if not is_stack(path, text):
-            if "%include" in text:
-                self._copy_folder_of(path)
+        text = load_text(copy)
+        if is_stack(path, text):
+            for name in _files_named_by_stack(text, copy):
+                for blob in self._plain_files(os.path.relpath(name, self.scratch)):
+                    self._write(blob)
             return
-        from stackgen.load.stackfile import parse_stack
+        folder = posixpath.dirname(path)
+        self._copy_small_files(posixpath.join(folder, HELPERS))
+        self._copy_small_files(posixpath.join(folder, SOURCES))
+        if "%include" in text:
+            self._copy_small_files(folder or ".")
 
-        stack = parse_stack(text, copy)
-        named = [*stack.recipes, *stack.templates]
-        for choice in stack.packages.values():
-            named += [
-                *choice.patches,
-                *([choice.source.path] if choice.source and choice.source.path else []),
-            ]
-        for name in named:
-            self._copy(os.path.relpath(name, self.scratch), everything=True)
+    def _copy_small_files(self, folder: str) -> None:
+        for blob in list(self._plain_files(f"{folder}/", recursive=False))[:_MOST_NEIGHBOURS]:
+            if blob.size <= MAX_BYTES:
+                self._write(blob)
 
-    def _copy_folder_of(self, path: str) -> None:
-        listing = self._git(
-            "ls-tree", "-l", "-z", "--full-tree", self._tree, "--", f"{posixpath.dirname(path) or '.'}/"
-        )
-        for row in listing.split(b"\0")[:-1][:200]:
-            details, _, name = os.fsdecode(row).partition("\t")
-            if details.startswith("100") and int(details.split()[3]) <= MAX_BYTES:
-                self._copy(name, everything=True)
+
+def _is_reviewed(path: str) -> bool:
+    """A build file, a patch, or a rendered directory's copy of a site's recipes."""
+    *folders, name = path.split("/")
+    return is_build_file(name) or "site" in folders or (SOURCES in folders and not ARCHIVE.search(name))
+
+
+def _files_named_by_stack(text: str, path: str) -> list[str]:
+    from stackgen.load.stackfile import parse_stack
+
+    stack = parse_stack(text, path)
+    named = [*stack.recipes, *stack.templates]
+    for choice in stack.packages.values():
+        named += choice.patches
+        if choice.source and choice.source.path:
+            named.append(choice.source.path)
+    return named

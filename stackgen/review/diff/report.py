@@ -9,24 +9,25 @@ from stackgen.review.diff.changes import KINDS, Change
 NO_CHANGES = "No changes in meaning."
 _PLAIN_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9'+-]*|[0-9.]+")
 _STACKS_NAMED = 4
+_OF_A_PACKAGE = ("meaning", "feature", "flag", "environment", "patch", "finding")
 _ALARMING = ("meaning", "release", "other")
 
 
 def _name(change: Change) -> str:
-    owner = (
-        change.package
-        if change.kind in ("meaning", "feature", "flag", "environment", "patch", "finding")
-        else None
-    )
+    owner = change.package if change.kind in _OF_A_PACKAGE else None
     subject = "" if change.kind in ("flag", "base-image") else change.subject
     return f"{owner or ''} {subject}".strip()
 
 
 def _note(change: Change) -> str:
-    more = f" and {len(change.stacks) - _STACKS_NAMED} more" if change.stacks[_STACKS_NAMED:] else ""
-    stacks = f" (in {', '.join(change.stacks[:_STACKS_NAMED])}{more})" if change.stacks else ""
-    where = f"{change.file}:{change.line}: " if change.file and change.line else ""
-    return f"{where}{change.note}{stacks}".strip()
+    note = change.note
+    if change.file and change.line:
+        note = f"{change.file}:{change.line}: {note}"
+    if change.stacks:
+        named = ", ".join(change.stacks[:_STACKS_NAMED])
+        more = len(change.stacks) - _STACKS_NAMED
+        note += f" (in {named} and {more} more)" if more > 0 else f" (in {named})"
+    return note.strip()
 
 
 def _sign_and_style(change: Change) -> tuple[str, str]:
@@ -46,10 +47,11 @@ def _values(change: Change) -> list[str]:
 def as_lines(changes: Sequence[Change]) -> Iterator[tuple[str, str]]:
     """Each line with its style."""
     for index, (kind, group) in enumerate(groupby(changes, lambda change: change.kind)):
-        yield "\n" * bool(index) + KINDS[kind], "bold"
+        yield f"\n{KINDS[kind]}" if index else KINDS[kind], "bold"
         for change in group:
             sign, style = _sign_and_style(change)
-            head, note = ": ".join(filter(None, [_name(change), " -> ".join(_values(change))])), _note(change)
+            head = ": ".join(filter(None, [_name(change), " -> ".join(_values(change))]))
+            note = _note(change)
             joint = "\n      " if len(head + note) > 90 else "  "
             yield f"  {sign} {head}{joint + note if note else ''}", style
 
@@ -62,7 +64,8 @@ def as_markdown(changes: Sequence[Change], remarks: Sequence[str]) -> str:
             parts = [_code(_name(change)), " → ".join(map(_code, _values(change))), _text(_note(change))]
             verb = {"+": "added ", "-": "removed "}.get(_sign_and_style(change)[0], "")
             lines.append(f"- {'' if change.note else verb}{': '.join(filter(None, parts))}")
-    lines += [] if changes else ["", NO_CHANGES]
+    if not changes:
+        lines += ["", NO_CHANGES]
     return "\n".join([*lines, *(f"\nNote: {_text(remark)}." for remark in remarks)])
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from stackgen.review.read.buildfile import BuildFile, Located
+from stackgen.review.read.buildfile import BuildFile, Command, Located
 
 _SEPARATORS = re.compile(r"""[\s;=,\\"'{}]+|&&""")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
@@ -36,17 +36,21 @@ def _residue(file: BuildFile) -> dict[str, int]:
 def _unmodelled(file: BuildFile) -> Iterator[Located]:
     yield from file.other
     for stage in file.stages:
-        for command in stage.commands:
-            if not command.modelled:
-                texts = [word.text for word in command.words if not word.text.lstrip().startswith("#")]
-                options = sorted(text for text in texts if text.startswith("--"))
-                yield Located(
-                    " ".join([*(t for t in texts if t[:2] != "--"), *options]), command.words[0].line
-                )
+        yield from (_spelled_out(command) for command in stage.commands if not command.modelled)
     for stage in file.images():
         for name, history in stage.environment.items():
-            if not history[-1].text.lstrip().startswith("--"):
-                yield Located(f"{name}={history[-1].text}", history[-1].line)
+            value = history[-1]
+            # A variable that gathers configure's flags is compared as those flags.
+            if not value.text.lstrip().startswith("--"):
+                yield Located(f"{name}={value.text}", value.line)
+
+
+def _spelled_out(command: Command) -> Located:
+    """Without comments, and with the long options sorted, as their order seldom matters."""
+    texts = [word.text for word in command.words if not word.text.lstrip().startswith("#")]
+    options = sorted(text for text in texts if text.startswith("--"))
+    others = [text for text in texts if not text.startswith("--")]
+    return Located(" ".join([*others, *options]), command.words[0].line)
 
 
 def _words(file: BuildFile) -> dict[str, int]:

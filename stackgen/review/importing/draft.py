@@ -29,6 +29,8 @@ class Draft:
     def __init__(self, catalog: Catalog, target: str) -> None:
         self.catalog = catalog
         self._document: dict[str, Any] = {"target": target}
+        if catalog.site_dirs:
+            self._document["recipes"] = [str(folder) for folder in catalog.site_dirs]
         self.stack, self.plan = self._resolve(self._document)
         self.left_out: list[tuple[int | None, str]] = []
         self.refused: set[tuple[int | None, str]] = set()
@@ -38,7 +40,9 @@ class Draft:
 
     def take(self, choices: Sequence[StackChoice]) -> None:
         """All at once if they go together. Otherwise one by one, twice, as one may rest on a later one."""
-        waiting = [choice for choice in choices if self._try([choice])] if self._try(choices) else []
+        if self._try(choices) is None:
+            return
+        waiting = [choice for choice in choices if self._try([choice]) is not None]
         for choice in waiting:
             if refusal := self._try([choice]):
                 self.leave_out(choice.line, f"{choice.what}: {refusal}")

@@ -1,22 +1,24 @@
-"""Where each component comes from, read off the flags by running the recipes' templates backwards."""
+"""Where each package comes from, read off the flags by running the recipes' templates backwards."""
 
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from stackgen.model.options import parse_switch
 from stackgen.model.recipe import Packaged, Recipe
 from stackgen.review.importing.draft import StackChoice
-from stackgen.review.read.buildfile import Located, WrittenPackage
+from stackgen.review.read.buildfile import Located, WrittenPackage, WrittenSwitch
 from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.meaning import base_image, has_option, sdk_versions
 from stackgen.review.read.programs import package_name
 
 _POINTER = re.compile(r"\{([\w+-]+)\.(root|location|copy|given_libdir|stubs)\}")
+_ROOT_PARTS = ("root", "location", "copy")
 
 
 def pointers(recipe: Recipe) -> dict[str, tuple[str, str]]:
-    """For each option whose value is a component's folder: the component, and which folder."""
+    """For each option whose value is another package's folder: that package, and which folder."""
     found = {}
     for piece in (recipe, *recipe.features.values()):
         for switch in (parse_switch(text) for flag in piece.flags for text in flag.flag):
@@ -25,37 +27,64 @@ def pointers(recipe: Recipe) -> dict[str, tuple[str, str]]:
     return found
 
 
+class _Root(NamedTuple):
+    """Where a flag of `user` says that another package is. None leaves it to configure."""
+
+    path: str | None
+    flag: WrittenSwitch
+    user: WrittenPackage
+
+
 def origin_choices(
     facts: ReadingFacts, built: Mapping[str, WrittenPackage], target: WrittenPackage
 ) -> Iterator[StackChoice]:
-    roots: dict[str, tuple[str | None, Located, WrittenPackage]] = {}
+    roots: dict[str, _Root] = {}
     folders: dict[tuple[str, str], Located] = {}
     # The target comes last, and so has the last word.
     for package in sorted(built.values(), key=lambda package: package is target):
-        takes = facts.of(package.name).takes
-        for option, (name, part) in pointers(facts.catalog.recipe(package.name)).items():
-            is_root = part in ("root", "location", "copy")
-            found = package.switch(option, *(takes.get(name, ()) if is_root else ()))
-            if not found or not found[0].on or name in built or has_option(facts, package, option) is False:
+        for name, part, flag in _pointing_flags(facts, package):
+            if name in built:
                 continue
-            value = None if found[0].value in (None, "yes") else (found[0].value or "").rstrip("/")
-            if not is_root:
-                folders[name, "stubs" if part == "stubs" else "libdir"] = Located(value or "", found[1].line)
-            elif value or name not in roots:
-                roots[name] = value, found[1], package
-    for name, (value, flag, package) in roots.items():
-        settings = _origin(facts, name, value, package)
-        recipe = facts.catalog.recipe(name)
-        if settings != {"from": recipe.origin}:
-            yield StackChoice(("packages", name), settings, flag.text, flag.line)
-        root = value or (facts.sdks[name].root if recipe.gpu else "")
-        for key in ("libdir", "stubs"):
-            folder = folders.get((name, key))
-            if folder and folder.text and not (key == "stubs" and folder.text == f"{root}/{recipe.stubs}"):
-                yield StackChoice(("packages", name), {key: folder.text}, f"the {key} of {name}", folder.line)
+            path = None if flag.value is None or flag.value == "yes" else flag.value.rstrip("/")
+            if part not in _ROOT_PARTS:
+                folders[name, "stubs" if part == "stubs" else "libdir"] = Located(path or "", flag.line)
+            elif path or name not in roots:
+                roots[name] = _Root(path, flag, package)
+    for name, root in roots.items():
+        settings = _origin(facts, name, root.path, root.user)
+        if settings != {"from": facts.catalog.recipe(name).origin}:
+            yield StackChoice(("packages", name), settings, root.flag.text, root.flag.line)
+        yield from _folder_choices(facts, name, root, folders)
     for name in facts.catalog.recipe(target.name).bundles:
         if name not in built and name not in roots and facts.catalog.recipe(name).origin != "bundled":
             yield StackChoice(("packages", name), {"from": "bundled"}, f"no {name} of its own", target.line)
+
+
+def _pointing_flags(facts: ReadingFacts, package: WrittenPackage) -> Iterator[tuple[str, str, WrittenSwitch]]:
+    """Each flag that gives a folder of another package, after that package's name and the kind of folder."""
+    takes = facts.of(package.name).takes
+    for option, (name, part) in pointers(facts.catalog.recipe(package.name)).items():
+        # A name such as mpi stands for whichever package provides it, which the flag does not tell.
+        if not facts.has_recipe(name):
+            continue
+        other_spellings = takes.get(name, ()) if part in _ROOT_PARTS else ()
+        flag = package.switch(option, *other_spellings)
+        if flag and flag.on and has_option(facts, package, option) is not False:
+            yield name, part, flag
+
+
+def _folder_choices(
+    facts: ReadingFacts, name: str, root: _Root, folders: Mapping[tuple[str, str], Located]
+) -> Iterator[StackChoice]:
+    recipe = facts.catalog.recipe(name)
+    top = root.path or (facts.sdks[name].root if recipe.gpu else "")
+    for key in ("libdir", "stubs"):
+        folder = folders.get((name, key))
+        if not folder or not folder.text:
+            continue
+        is_usual = key == "stubs" and folder.text == f"{top}/{recipe.stubs}"
+        if not is_usual:
+            yield StackChoice(("packages", name), {key: folder.text}, f"the {key} of {name}", folder.line)
 
 
 def _origin(facts: ReadingFacts, name: str, value: str | None, package: WrittenPackage) -> dict[str, str]:
@@ -65,7 +94,7 @@ def _origin(facts: ReadingFacts, name: str, value: str | None, package: WrittenP
     if value and _is_root(recipe.distro, value):
         return {"from": "distro"}
     if recipe.gpu:
-        return _sdk_origin(facts, recipe, value, package)
+        return _sdk_origin(facts, name, value, package)
     if value in (None, "external", "/usr"):
         return {"from": "distro" if recipe.distro else "/usr"}
     if value == package.prefix and (version := _required_version(name, package)):
@@ -73,20 +102,23 @@ def _origin(facts: ReadingFacts, name: str, value: str | None, package: WrittenP
     return {"from": value or ""}
 
 
-def _sdk_origin(
-    facts: ReadingFacts, recipe: Recipe, value: str | None, package: WrittenPackage
-) -> dict[str, str]:
-    own = facts.sdks[recipe.name or ""]
-    version = sdk_versions(facts, package.stage, [package]).get(recipe.name or "")
-    in_image = re.search(own.images, base_image(package.stage))
-    usual = value in (None, own.root) or _is_root(recipe.vendor, value or "")
-    known = version and any(
-        f"{release}.".startswith(f"{version}.") or version.startswith(f"{release}.")
-        for release in recipe.releases
-    )
-    if version and known and usual and not in_image:
+def _sdk_origin(facts: ReadingFacts, name: str, value: str | None, package: WrittenPackage) -> dict[str, str]:
+    """The vendor's packages if they would give the same SDK in the same place, or else the path."""
+    recipe, sdk = facts.catalog.recipe(name), facts.sdks[name]
+    version = sdk_versions(facts, package.stage, [package]).get(name)
+    if not version:
+        return {"from": value or sdk.root}
+    in_image = re.search(sdk.images, base_image(package.stage))
+    in_usual_place = value in (None, sdk.root) or _is_root(recipe.vendor, value or "")
+    is_offered = any(_agree(release, version) for release in recipe.releases)
+    if is_offered and in_usual_place and not in_image:
         return {"version": version}
-    return {"from": value or own.root} | ({"version": version} if version else {})
+    return {"from": value or sdk.root, "version": version}
+
+
+def _agree(one: str, other: str) -> bool:
+    """12.9 agrees with 12.9.1."""
+    return all(a == b for a, b in zip(one.split("."), other.split("."), strict=False))
 
 
 def _is_root(packaged: Packaged | None, path: str) -> bool:

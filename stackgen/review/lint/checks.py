@@ -1,4 +1,4 @@
-"""Finds faults in BuildFile."""
+"""Runs every check on one file."""
 
 from collections.abc import Collection, Iterator
 
@@ -19,7 +19,7 @@ _FILE_CHECKS = (
     image.check_distro_mpi,
     image.check_stubs,
 )
-_BUILD_CHECKS = (flags.check_options, flags.check_driver_libdir, flags.check_native_options)
+_PACKAGE_CHECKS = (flags.check_options, flags.check_driver_libdir, flags.check_native_options)
 _PAIR_CHECKS = (pairs.check_gpus, pairs.check_handed, pairs.check_versions)
 _MILDER: dict[Severity, Severity] = {"error": "warning", "warning": "note", "note": "note"}
 _LONGEST_TEXT = 1000
@@ -29,7 +29,7 @@ def find_faults(facts: ReadingFacts, file: BuildFile) -> list[Fault]:
     """In order of line, with severity and fix filled in and nothing that a comment suppresses."""
     suppressions = Suppressions(file.lines)
     faults = [fault for check in _FILE_CHECKS for fault in check(facts, file)] + suppressions.faults
-    faults += [fault for index in range(len(file.packages)) for fault in _check_build(facts, file, index)]
+    faults += [fault for index in range(len(file.packages)) for fault in _check_package(facts, file, index)]
     finished = (
         fault._replace(
             severity=fault.severity or RULES[fault.rule].severity,
@@ -43,11 +43,11 @@ def find_faults(facts: ReadingFacts, file: BuildFile) -> list[Fault]:
     return sorted(dict.fromkeys(finished), key=lambda fault: fault.line or 0)
 
 
-def _check_build(facts: ReadingFacts, file: BuildFile, index: int) -> Iterator[Fault]:
+def _check_package(facts: ReadingFacts, file: BuildFile, index: int) -> Iterator[Fault]:
     package = file.packages[index]
     yield from flags.check_resolved(facts, package)
     others = companions(file, index)
-    faults = [fault for check in _BUILD_CHECKS for fault in check(facts, package)]
+    faults = [fault for check in _PACKAGE_CHECKS for fault in check(facts, package)]
     faults += [fault for check in _PAIR_CHECKS for fault in check(facts, package, others)]
     for fault in faults:
         if package.conditional:

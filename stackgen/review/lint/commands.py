@@ -31,44 +31,28 @@ _CUTS = {
 
 def check_commands(facts: ReadingFacts, file: BuildFile) -> Iterator[Fault]:
     native = re.compile(facts.common.native_compiler_flags)
-    seen_native: set[tuple[str, int]] = set()
+    seen_native: set[Located] = set()
     for command in (command for stage in file.stages for command in stage.commands):
         words = _effective_words(command)
-        for text, line in _search(words, _TLS_OFF):
-            yield Fault(
-                "tls-check-off",
-                line,
-                f"{text} turns certificate checks off, so a download can be forged.",
-                text,
-            )
-        if (
-            words
-            and posixpath.basename(words[0].text) == "curl"
-            and curl_arguments(words).has("k", "insecure")
-        ):
-            line = next(
-                (w.line for w in words if re.fullmatch(r"--insecure|-\w*k\w*", w.text)), words[0].line
-            )
-            yield Fault(
-                "tls-check-off",
-                line,
-                "curl -k turns certificate checks off, so a download can be forged.",
-                "curl -k",
-            )
+        for text, line in (*_search(words, _TLS_OFF), *_insecure_curl(words)):
+            message = f"{text} turns certificate checks off, so a download can be forged."
+            yield Fault("tls-check-off", line, message, text)
         for text, line in _search(words, _HOST_KEYS_OFF):
-            yield Fault(
-                "host-key-check-off", line, f"{text} lets any host pose as one of the job's nodes.", text
-            )
-        for text, line in _search(words, native):
+            message = f"{text} lets any host pose as one of the job's nodes."
+            yield Fault("host-key-check-off", line, message, text)
+        for flag in _search(words, native):
             # Reported where it is written, not again wherever a variable carries it.
-            if (text in file.lines[line - 1] or not seen_native) and (text, line) not in seen_native:
-                seen_native.add((text, line))
-                yield Fault(
-                    "native-cpu",
-                    line,
-                    f"{text} ties the code to the builder's CPU; it can crash on another.",
-                    text,
-                )
+            is_written_here = flag.text in file.lines[flag.line - 1]
+            if flag not in seen_native and (is_written_here or not seen_native):
+                seen_native.add(flag)
+                message = f"{flag.text} ties the code to the builder's CPU; it can crash on another."
+                yield Fault("native-cpu", flag.line, message, flag.text)
+
+
+def _insecure_curl(words: list[Located]) -> Iterator[Located]:
+    if words and posixpath.basename(words[0].text) == "curl" and curl_arguments(words).has("k", "insecure"):
+        option = next((word for word in words if re.fullmatch(r"--insecure|-\w*k\w*", word.text)), words[0])
+        yield Located("curl -k", option.line)
 
 
 def _effective_words(command: Command) -> list[Located]:
@@ -132,7 +116,8 @@ def _known_digest(facts: ReadingFacts, package: str | None, version: str | None,
 def check_layout(facts: ReadingFacts, file: BuildFile) -> Iterator[Fault]:
     for cut in file.cuts:
         lost = " ".join(cut.lost.removesuffix("\\").split())
-        lost = lost if len(lost) <= 100 else lost[:100] + "…"
+        if len(lost) > 100:
+            lost = lost[:100] + "…"
         if cut.cause == "stray":
             message = f'this backslash makes the next instruction, "{lost}", part of the command.'
             yield Fault("broken-continuation", cut.line, message, lost, fix="Remove the backslash.")

@@ -8,7 +8,7 @@ from stackgen.base.findings import Severity
 from stackgen.base.versions import in_range, parse_version
 from stackgen.model.options import Verdict, parse_switch
 from stackgen.review.lint.rules import Fault
-from stackgen.review.read.buildfile import Located, WrittenPackage
+from stackgen.review.read.buildfile import Located, WrittenPackage, WrittenSwitch
 from stackgen.review.read.fact_tables import SdkFacts
 from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.meaning import has_option, judge, judged_version
@@ -19,7 +19,7 @@ _MOST_FLAGS_JUDGED = 1000
 
 def check_options(facts: ReadingFacts, package: WrittenPackage) -> Iterator[Fault]:
     checking = package.switch("enable-option-checking")
-    strict = bool(checking and checking[0].value == "fatal")
+    strict = bool(checking and checking.value == "fatal")
     for flag in package.flags[:_MOST_FLAGS_JUDGED]:
         verdict = judge(facts, package, flag.text) if flag.text.startswith("-") else None
         if not verdict or verdict.kind == "valid" or (verdict.kind == "dropped" and verdict.accepted):
@@ -27,17 +27,23 @@ def check_options(facts: ReadingFacts, package: WrittenPackage) -> Iterator[Faul
         name = flag.text.partition("=")[0]
         removed = verdict.kind in ("dropped", "renamed", "fatal")
         severity = _severity(facts, package, flag, verdict, strict)
-        effect = "is fatal" if severity == "error" else "is deprecated" if verdict.accepted else "is ignored"
-        effect = "may be ignored" if severity == "note" and not verdict.accepted else effect
         yield Fault(
             "removed-option" if removed else "unknown-option",
             flag.line,
-            f"{name} {effect}: {verdict.why}",
+            f"{name} {_effect(verdict, severity)}: {verdict.why}",
             flag.text,
             package.name,
             severity,
             _fix(verdict, name),
         )
+
+
+def _effect(verdict: Verdict, severity: Severity) -> str:
+    if severity == "error":
+        return "is fatal"
+    if verdict.accepted:
+        return "is deprecated"
+    return "may be ignored" if severity == "note" else "is ignored"
 
 
 def _severity(
@@ -58,57 +64,52 @@ def _severity(
 
 
 def _fix(verdict: Verdict, name: str) -> str:
+    if verdict.replacement and verdict.kind == "renamed":
+        return f"Write {verdict.replacement}."
     if verdict.replacement:
-        return f"Write {verdict.replacement}" + ("." if verdict.kind == "renamed" else f", or remove {name}.")
-    return f"Remove {name}" + (", or use a release that has it." if verdict.kind == "later" else ".")
+        return f"Write {verdict.replacement}, or remove {name}."
+    if verdict.kind == "later":
+        return f"Remove {name}, or use a release that has it."
+    return f"Remove {name}."
 
 
 def check_driver_libdir(facts: ReadingFacts, package: WrittenPackage) -> Iterator[Fault]:
     own = facts.of(package.name)
     rule = own.driver_libdir
-    wanted = rule and package.switch(own.gpus[rule.gpu].option)
-    if not rule or not wanted or not wanted[0].on or not has_option(facts, package, rule.option):
+    if not rule:
         return
-    sdk, title = facts.sdks[rule.gpu], f"{facts.title(package.name)} {package.version}"
-    root = wanted[0].value if wanted[0].value not in (None, "", "yes") else None
-    root = (root or sdk.root).rstrip("/")
-    fix = f"--{rule.option}={root}/{facts.catalog.recipe(rule.gpu).stubs}"
+    wanted = package.switch(own.gpus[rule.gpu].option)
+    if not wanted or not wanted.on or not has_option(facts, package, rule.option):
+        return
+    sdk = facts.sdks[rule.gpu]
+    root = (wanted.value if wanted.value and wanted.value != "yes" else sdk.root).rstrip("/")
+    right = f"--{rule.option}={root}/{facts.catalog.recipe(rule.gpu).stubs}"
     loss = f"configure exits 0 and builds without {facts.title(rule.gpu)}"
+
+    def fault(flag: WrittenSwitch, message: str, severity: Severity, fix: str) -> Fault:
+        return Fault("cuda-libdir-missing", flag.line, message, flag.text, package.name, severity, fix)
+
     given = package.switch(rule.option)
-    if given and given[0].value:
-        if _cannot_hold_driver(sdk, package, root, given[0].value):
-            message = f"{given[0].value} holds no {sdk.driver}, so {loss}."
-            yield Fault(
-                "cuda-libdir-missing",
-                given[1].line,
-                message,
-                given[1].text,
-                package.name,
-                "error",
-                f"Write {fix}.",
-            )
+    if given and given.value:
+        if _cannot_hold_driver(rule.gpu, sdk, package, root, given.value):
+            yield fault(given, f"{given.value} holds no {sdk.driver}, so {loss}.", "error", f"Write {right}.")
     elif package.complete:
         searches = in_range(judged_version(facts, package) or "0", rule.searches)
-        linkable = f"{package.setting('LDFLAGS')} {package.setting('LIBRARY_PATH')}"
-        helped = sdk.stubs and re.search(sdk.stubs, linkable)
         how = "searches for it, unreliably" if searches else "does not search for it"
         message = (
-            f"--{wanted[0].option} has no --{rule.option}: {title} links {sdk.driver} and {how}. "
-            f"If it is not found, {loss}."
+            f"--{wanted.option} has no --{rule.option}: {facts.title(package.name)} {package.version} "
+            f"links {sdk.driver} and {how}. If it is not found, {loss}."
         )
-        severity: Severity = "warning" if searches or helped else "error"
-        yield Fault(
-            "cuda-libdir-missing",
-            wanted[1].line,
-            message,
-            wanted[1].text,
-            package.name,
-            severity,
-            f"Add {fix}.",
-        )
+        may_find_it = searches or _links_with_stubs(sdk, package)
+        yield fault(wanted, message, "warning" if may_find_it else "error", f"Add {right}.")
 
 
-def _cannot_hold_driver(sdk: SdkFacts, package: WrittenPackage, root: str, libdir: str) -> bool:
+def _links_with_stubs(sdk: SdkFacts, package: WrittenPackage) -> bool:
+    linkable = f"{package.setting('LDFLAGS')} {package.setting('LIBRARY_PATH')}"
+    return bool(sdk.stubs and re.search(sdk.stubs, linkable))
+
+
+def _cannot_hold_driver(gpu: str, sdk: SdkFacts, package: WrittenPackage, root: str, libdir: str) -> bool:
     folder = posixpath.normpath(libdir)
     for path, origin in package.stage.placed.items():
         brings_driver = sdk.driver in origin.text or (sdk.stubs and re.search(sdk.stubs, origin.text))
@@ -117,21 +118,23 @@ def _cannot_hold_driver(sdk: SdkFacts, package: WrittenPackage, root: str, libdi
     if posixpath.basename(folder).startswith(sdk.driver):
         return True
     top = re.sub(f"{sdk.without_driver}$", "", folder)
-    return bool(re.search(sdk.toolkit, top)) or (
-        top == root and (not is_known(root) or "cuda" in root.lower())
-    )
+    if re.search(sdk.toolkit, top):
+        return True
+    # A root such as /usr is no toolkit of its own, and may well hold the driver.
+    return top == root and (not is_known(root) or gpu in root.lower())
 
 
 def check_native_options(facts: ReadingFacts, package: WrittenPackage) -> Iterator[Fault]:
     for option in facts.of(package.name).native:
         found = package.switch(option)
-        if found and found[0].on and found[0].value in (None, "yes"):
-            flag = found[1].text
+        if found and found.on and found.value in (None, "yes"):
+            flag = found.text
             message = (
                 f"{flag} ties {facts.title(package.name)} to the builder's CPU; it can crash on another."
             )
-            fix = f"Write --disable-{option[7:]}." if option.startswith("enable-") else f"Remove {flag}."
-            yield Fault("native-cpu", found[1].line, message, flag, package.name, fix=fix)
+            verb, _, name = option.partition("-")
+            fix = f"Write --disable-{name}." if verb == "enable" else f"Remove {flag}."
+            yield Fault("native-cpu", found.line, message, flag, package.name, fix=fix)
 
 
 def check_resolved(facts: ReadingFacts, package: WrittenPackage) -> Iterator[Fault]:
@@ -145,7 +148,7 @@ def check_resolved(facts: ReadingFacts, package: WrittenPackage) -> Iterator[Fau
             "unresolved", line, f"what {title}'s configure gets from {text} is unknown.", text, package.name
         )
     if hiding := package.switch(*facts.common.hiding_options):
-        message = f"{hiding[1].text} sets options that are unknown here."
+        message = f"{hiding.text} sets options that are unknown here."
         yield Fault(
-            "unresolved", hiding[1].line, message, hiding[1].text, package.name, fix="Review that file too."
+            "unresolved", hiding.line, message, hiding.text, package.name, fix="Review that file too."
         )

@@ -1,16 +1,27 @@
 """Findings for other programs, and the rules for people."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 from urllib.parse import quote
 
 from stackgen import __version__
 from stackgen.base.errors import StackgenError
-from stackgen.base.findings import Finding
+from stackgen.base.findings import SEVERITIES, Finding
 from stackgen.review.lint.rules import RULES
 
 _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    """As "1 error, 2 notes"."""
+    counts = Counter(finding.severity for finding in findings)
+    parts = []
+    for severity in SEVERITIES:
+        if count := counts[severity]:
+            parts.append(f"1 {severity}" if count == 1 else f"{count} {severity}s")
+    return ", ".join(parts)
 
 
 def sarif(findings: Sequence[Finding], unread: Sequence[StackgenError]) -> dict[str, object]:
@@ -71,13 +82,15 @@ def rules_page() -> str:
         "# Lint rules",
         "",
         "`stackgen lint --rules` prints this page. [Reviewing](review.md) tells how to suppress a finding.",
-        "In a branch that may not be taken, a finding about a configure call is one step milder.",
+        "",
+        "A configure call may lie in a branch that lint cannot decide. A finding about it is then one step",
+        "milder: an error becomes a warning, and a warning becomes a note.",
         "",
         "| rule | severity | finds |",
         "|---|---|---|",
         *(f"| [`{name}`](#{name}) | {rule.severity} | {rule.finds} |" for name, rule in RULES.items()),
     ]
     for name, rule in RULES.items():
-        lines += ["", f"## {name}", "", f"{rule.finds} {rule.why}", "", f"- Fix: {rule.fix}"]
+        lines += ["", f"## {name}", "", rule.finds, "", f"- Why it matters: {rule.why}", f"- Fix: {rule.fix}"]
         lines.append(f"- Severity: {rule.severity}. {rule.grades}".rstrip())
     return "\n".join(lines)

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from stackgen.review.lint.rules import Fault
 from stackgen.review.read.buildfile import BuildFile, Stage, WrittenPackage
+from stackgen.review.read.fact_tables import SdkFacts
 from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.programs import LOADER_CACHE, package_name
 from stackgen.review.read.unknown import shown
@@ -22,13 +23,12 @@ _RPATH = re.compile(r"-rpath(?:[=,]| +-Wl,| +)([^\s,]+)")
 def check_distro_mpi(facts: ReadingFacts, file: BuildFile) -> Iterator[Fault]:
     if file.format == "rpm":
         return
+    mpis = [package for package in file.packages if facts.is_mpi(package.name)]
     for stage in file.images():
-        found = [
-            (n, line) for n, line in stage.system_packages.items() if facts.brings_distro_mpi(package_name(n))
-        ]
-        held = (b for b in file.packages if facts.is_mpi(b.name) and _ends_up_in(b, stage))
-        if found and (built := next(held, None)):
-            for name, line in found:
+        for name, line in stage.system_packages.items():
+            if not facts.brings_distro_mpi(package_name(name)):
+                continue
+            if built := next((mpi for mpi in mpis if _ends_up_in(mpi, stage)), None):
                 message = (
                     f"{name} brings the distribution's MPI into an image that has the "
                     f"{facts.title(built.name)} of line {built.line}; search paths decide which runs."
@@ -56,27 +56,24 @@ def check_stubs(facts: ReadingFacts, file: BuildFile) -> Iterator[Fault]:
         for stage in file.images():
             for line, where in _lasting_paths(stage, stubs):
                 yield Fault("stubs-at-runtime", line, f"{where} holds {effect}", where)
-            for path, origin in stage.placed.items():
-                folder, link = posixpath.split(path)
-                searched = _SYSTEM_LIBDIR.fullmatch(folder) or re.search(
-                    sdk.toolkit, posixpath.dirname(folder)
-                )
-                if stubs.search(shown(origin.text)) and link == f"{sdk.driver}.1" and searched:
-                    fix = "Remove it in the step that needs it."
-                    yield Fault(
-                        "stubs-at-runtime",
-                        origin.line,
-                        f"{path} is one of {effect}",
-                        path,
-                        None,
-                        "warning",
-                        fix,
-                    )
+            for line, path in _links_to_stubs(stage, sdk, stubs):
+                message, fix = f"{path} is one of {effect}", "Remove it in the step that needs it."
+                yield Fault("stubs-at-runtime", line, message, path, severity="warning", fix=fix)
         for package in file.packages:
             inherited = (package.environment.get("LDFLAGS", ""), package.line)
             for text, line in (*package.flags, inherited):
                 if any(stubs.search(shown(path)) for path in _RPATH.findall(text)):
                     yield Fault("stubs-at-runtime", line, f"the rpath holds {effect}", "rpath", package.name)
+
+
+def _links_to_stubs(stage: Stage, sdk: SdkFacts, stubs: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+    """A stub under the driver's run-time name, in a folder that the loader searches."""
+    for path, origin in stage.placed.items():
+        folder, name = posixpath.split(path)
+        if name != f"{sdk.driver}.1" or not stubs.search(shown(origin.text)):
+            continue
+        if _SYSTEM_LIBDIR.fullmatch(folder) or re.search(sdk.toolkit, posixpath.dirname(folder)):
+            yield origin.line, path
 
 
 def _lasting_paths(stage: Stage, stubs: re.Pattern[str]) -> Iterator[tuple[int, str]]:
@@ -85,8 +82,10 @@ def _lasting_paths(stage: Stage, stubs: re.Pattern[str]) -> Iterator[tuple[int, 
         if holding := list(takewhile(lambda value: stubs.search(shown(value.text)), history)):
             yield holding[-1].line, variable
     for path, lines in stage.files.items():
-        is_loaders, is_start_up = _LOADER_FILE.search(path), _START_UP_FILE.search(shown(path))
-        for text, line in lines if is_loaders or is_start_up else ():
+        is_loaders = _LOADER_FILE.search(path)
+        if not is_loaders and not _START_UP_FILE.search(shown(path)):
+            continue
+        for text, line in lines:
             values = [text] if is_loaders else _LOADER_SETTING.findall(text[:5000])
             if not text.lstrip().startswith("#") and any(stubs.search(shown(value)) for value in values):
                 yield line, "the loader's cache" if path == LOADER_CACHE else path.removeprefix("/BUILDROOT")

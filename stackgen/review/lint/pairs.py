@@ -2,12 +2,13 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from stackgen.base.findings import Severity
 from stackgen.model.conditions import Situation
 from stackgen.model.recipe import Condition
 from stackgen.review.lint.rules import Fault
-from stackgen.review.read.buildfile import WrittenPackage
+from stackgen.review.read.buildfile import WrittenPackage, WrittenSwitch
 from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.meaning import (
     base_image,
@@ -33,22 +34,30 @@ def check_gpus(
         if other.name not in own.takes or not facts.of(other.name).transport or other.conditional:
             continue
         handed = package.switch(*own.takes[other.name])
-        for gpu in own.gpus if not handed or handed[0].on else ():
+        if handed and not handed.on:
+            continue
+        for gpu in own.gpus:
             states = gpu_state(facts, package, gpu), gpu_state(facts, other, gpu)
-            if None in states or states[0] == states[1]:
-                continue
-            on, off = (package, other) if states[0] else (other, package)
-            option = facts.of(off.name).gpus[gpu].option
-            said = off.switch(option)
-            asked = on.switch(facts.of(on.name).gpus[gpu].option)
-            root = (asked and asked[0].value) or facts.sdks[gpu].root
-            message = (
-                f"{facts.title(gpu)} is on in {facts.title(on.name)} (line {on.line}) and off in "
-                f"{facts.title(off.name)}, so GPU buffers fail or take a slow path."
-            )
-            fix = f"Configure {facts.title(off.name)} with --{option}={root}."
-            line = said[1].line if said else off.line
-            yield Fault("gpu-mismatch", line, message, f"{gpu} in {other.name}", off.name, fix=fix)
+            if states == (True, False):
+                yield _gpu_mismatch(facts, gpu, on=package, off=other, transport=other.name)
+            elif states == (False, True):
+                yield _gpu_mismatch(facts, gpu, on=other, off=package, transport=other.name)
+
+
+def _gpu_mismatch(
+    facts: ReadingFacts, gpu: str, on: WrittenPackage, off: WrittenPackage, transport: str
+) -> Fault:
+    option = facts.of(off.name).gpus[gpu].option
+    turned_off = off.switch(option)
+    turned_on = on.switch(facts.of(on.name).gpus[gpu].option)
+    root = (turned_on and turned_on.value) or facts.sdks[gpu].root
+    message = (
+        f"{facts.title(gpu)} is on in {facts.title(on.name)} (line {on.line}) and off in "
+        f"{facts.title(off.name)}, so GPU buffers fail or take a slow path."
+    )
+    fix = f"Configure {facts.title(off.name)} with --{option}={root}."
+    line = turned_off.line if turned_off else off.line
+    return Fault("gpu-mismatch", line, message, f"{gpu} in {transport}", off.name, fix=fix)
 
 
 def check_handed(
@@ -58,35 +67,34 @@ def check_handed(
         other = others.get(name)
         if not other or other.conditional or not package.complete:
             continue
-        found = package.switch(*options)
-        value = (found and found[0].value) or ""
-        severity: Severity = "warning"
-        if found and not uses(facts, package, other):
-            reason = f"gets {found[1].text}"
-        elif found and value.startswith("/"):
-            if _may_be_same(package, posixpath.normpath(value), other):
-                continue
-            reason = f"is pointed at {value}"
-        elif found and (not is_known(value + other.prefix) or _is_searched(package, other)):
+        flag = package.switch(*options)
+        reason = _why_unused(facts, package, flag, other) if flag else f"gets no --{options[0]}"
+        if not reason:
             continue
-        elif found:
-            reason = f"gets {found[1].text}, and does not search {other.prefix}"
-        else:
-            severity = "note" if _is_searched(package, other) else "warning"
-            reason = f"gets no --{options[0]}"
-        outcome = (
-            "it depends on configure finding this one"
-            if severity == "note"
-            else "it uses another copy or none"
-        )
+        may_be_found = not flag and _is_searched(package, other)
+        outcome = "depends on configure finding this one" if may_be_found else "uses another copy or none"
         message = (
             f"{facts.title(name)} is built on line {other.line}, but {facts.title(package.name)} "
-            f"{reason}, so {outcome}."
+            f"{reason}, so it {outcome}."
         )
-        line = found[1].line if found else package.line
-        yield Fault(
-            "built-but-unused", line, message, name, name, severity, f"Pass --{options[0]}={other.prefix}."
-        )
+        line = flag.line if flag else package.line
+        severity: Severity = "note" if may_be_found else "warning"
+        fix = f"Pass --{options[0]}={other.prefix}."
+        yield Fault("built-but-unused", line, message, name, name, severity, fix)
+
+
+def _why_unused(
+    facts: ReadingFacts, package: WrittenPackage, flag: WrittenSwitch, other: WrittenPackage
+) -> str | None:
+    """None if `flag` may well lead configure to `other`."""
+    value = flag.value or ""
+    if not uses(facts, package, other):
+        return f"gets {flag.text}"
+    if value.startswith("/"):
+        return None if _may_be_same(package, posixpath.normpath(value), other) else f"is pointed at {value}"
+    if not is_known(value + other.prefix) or _is_searched(package, other):
+        return None
+    return f"gets {flag.text}, and does not search {other.prefix}"
 
 
 def _may_be_same(package: WrittenPackage, given: str, other: WrittenPackage) -> bool:
@@ -112,36 +120,51 @@ def _is_searched(package: WrittenPackage, other: WrittenPackage) -> bool:
     )
 
 
+class _Pairing(NamedTuple):
+    """A known-bad combination, and the line on which to report it if it holds."""
+
+    condition: Condition
+    severity: Severity
+    why: str
+    fix: str
+    line: int
+
+
 def check_versions(
     facts: ReadingFacts, package: WrittenPackage, others: Mapping[str, WrittenPackage]
 ) -> Iterator[Fault]:
     if not package.exact_version or not facts.has_recipe(package.name):
         return
-    recipe = facts.catalog.recipe(package.name)
     situation = _situation(facts, package, others)
-    known_bad = [(c, c.severity, c.why, c.fix, package.line) for c in recipe.constraints if _is_pairing(c)]
-    faults: list[tuple[Condition, Severity, str, str, int]] = [*known_bad]
+    for condition, severity, why, fix, line in _pairings(facts, package, situation):
+        if not situation.holds(condition, package.name):
+            continue
+        partners = [f"{facts.title(name)} {situation.versions[name]}" for name in condition.using]
+        if condition.gcc:
+            partners.append(f"GCC {situation.gcc}")
+        message = f"{facts.title(package.name)} {package.version} with {' and '.join(partners)}: {why}"
+        if package.source.patches or package.source.edited:
+            severity, message = "note", f"{message} The file patches the source, which may cure it."
+        yield Fault("incompatible-versions", line, message, why, package.name, severity, fix)
+
+
+def _pairings(facts: ReadingFacts, package: WrittenPackage, situation: Situation) -> Iterator[_Pairing]:
+    """Those of the recipe itself, then those of each feature that is on."""
+    recipe = facts.catalog.recipe(package.name)
+    for constraint in filter(_is_pairing, recipe.constraints):
+        yield _Pairing(constraint, constraint.severity, constraint.why, constraint.fix, package.line)
     said = feature_flags(facts, package)
     for name in sorted(situation.features[package.name] & set(recipe.features)):
         feature = recipe.features[name]
         # A feature that something else rules out is not compiled, and so cannot fail to.
-        if any(situation.select((r for r in feature.unavailable if not _is_pairing(r)), package.name)):
+        other_reasons = (reason for reason in feature.unavailable if not _is_pairing(reason))
+        if any(situation.select(other_reasons, package.name)):
             continue
         off = [flag.flag[0] for flag in feature.otherwise] or deciding_options(feature)
-        fix = f"Use another release, or pass {off[0]}."
-        line = said[name][1].line if name in said else package.line
-        faults += [
-            (reason, "error", reason.why, fix, line) for reason in feature.unavailable if _is_pairing(reason)
-        ]
-    for condition, severity, why, fix, line in faults:
-        if not situation.holds(condition, package.name):
-            continue
-        partners = [f"{facts.title(name)} {situation.versions[name]}" for name in condition.using]
-        partners += [f"GCC {situation.gcc}"] if condition.gcc else []
-        message = f"{recipe.title} {package.version} with {' and '.join(partners)}: {why}"
-        if package.source.patches or package.source.edited:
-            severity, message = "note", f"{message} The file patches the source, which may cure it."
-        yield Fault("incompatible-versions", line, message, why, package.name, severity, fix)
+        fix = f"Use another release, or pass {off[0]}." if off else "Use another release."
+        line = said[name].line if name in said else package.line
+        for reason in filter(_is_pairing, feature.unavailable):
+            yield _Pairing(reason, "error", reason.why, fix, line)
 
 
 def _is_pairing(condition: Condition) -> bool:
@@ -159,9 +182,8 @@ def _situation(
     origins = dict.fromkeys([package.name, *(other.name for other in used)], "source")
     for name in facts.catalog.recipe(package.name).bundles:
         found = package.switch(f"with-{name}")
-        if name not in others and (
-            found[0].value in facts.common.bundled_values if found else package.complete
-        ):
+        is_bundled = found.value in facts.common.bundled_values if found else package.complete
+        if is_bundled and name not in others:
             origins[name] = "bundled"
     distro = facts.distro_of(base_image(package.stage))
     return Situation(

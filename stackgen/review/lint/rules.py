@@ -33,35 +33,39 @@ RULES = {
         "An option that this release dropped or renamed.",
         "configure warns once in a long log and builds without what the option asked for.",
         "Remove the flag.",
-        "An error where configure dies of it; a note where the old spelling still works.",
+        "It is an error where configure stops on the option. "
+        "It is a note where the old spelling still works.",
     ),
     "unknown-option": Rule(
         "warning",
         "An option that this release does not have yet, or never had.",
         "configure ignores it, so the build lacks what it asked for.",
         "Correct or remove the flag.",
-        "An error under `--enable-option-checking=fatal`; a note for a release outside the option tables.",
+        "It is an error under `--enable-option-checking=fatal`. "
+        "It is a note for a release that is older or newer than those whose options the recipe lists.",
     ),
     "cuda-libdir-missing": Rule(
         "warning",
-        "Open MPI 5 with CUDA and no `--with-cuda-libdir`, or one that cannot hold libcuda.",
+        "An MPI that links CUDA's driver, and whose `--with-cuda-libdir` is missing or cannot hold libcuda.",
         "When libcuda does not link, configure exits 0 and builds without CUDA.",
         "Point `--with-cuda-libdir` at the toolkit's `lib64/stubs`.",
-        "An error up to 5.0.2, which does not search, and for a folder that cannot hold libcuda.",
+        "It is an error for a release that does not search for libcuda itself. "
+        "It is also an error when the given folder cannot hold libcuda.",
     ),
     "gpu-mismatch": Rule(
         "warning",
-        "A GPU on in Open MPI and off in a transport that the same file builds, or the reverse.",
+        "A GPU that is on in the MPI and off in a transport that the same file builds, or the reverse.",
         "GPU buffers then crash the job or are staged through host memory.",
         "Turn the GPU on, or off, in both.",
-        "An absent flag means off only where the option exists and does not autodetect.",
+        "A missing flag counts as off only if the release has the option, "
+        "and does not look for the GPU unasked.",
     ),
     "built-but-unused": Rule(
         "warning",
-        "hwloc, UCX, libfabric or PMIx built here but not handed to Open MPI.",
-        "Open MPI uses its bundled copy, the distro's, or none.",
-        "Pass its prefix to Open MPI's configure.",
-        "A note where configure will probably find it on its search paths.",
+        "A library such as hwloc, UCX, libfabric or PMIx that is built here but not handed to the MPI.",
+        "The MPI then uses its bundled copy, the distro's, or none.",
+        "Pass its prefix to the MPI's configure.",
+        "It is a note where configure will probably find it on its search paths.",
     ),
     "shadowed-by-distro": Rule(
         "warning",
@@ -86,14 +90,14 @@ RULES = {
         "A known-bad pair of packages, or of a package and the compiler or SDK that the file shows.",
         "The build fails, or gives something that its makers do not support.",
         "Change one of the two versions.",
-        "As grave as the recipe says; a note where the file patches the source.",
+        "The recipe may give a pair another severity. It is a note where the file patches the source.",
     ),
     "stubs-at-runtime": Rule(
         "error",
         "CUDA's stubs on a lasting run-time search path: `LD_LIBRARY_PATH`, ld.so.conf, an rpath or a link.",
         "The stub hides the real driver, so every CUDA call fails.",
         "Keep the stubs for linking only, in LIBRARY_PATH or -L.",
-        "A warning for a link to a stub, which a container runtime may replace.",
+        "It is a warning for a link to a stub, because a container runtime may replace the link.",
     ),
     "native-cpu": Rule(
         "warning",
@@ -106,7 +110,7 @@ RULES = {
         "An archive or script that is downloaded and not checked.",
         "A changed or damaged file is built without a word.",
         'Check it first: echo "SHA256  FILE" | sha256sum -c',
-        "A note for software outside the MPI stack.",
+        "It is a note for software outside the MPI stack.",
     ),
     "tls-check-off": Rule(
         "warning",
@@ -119,7 +123,7 @@ RULES = {
         "A source taken from a branch.",
         "The same file builds other code tomorrow.",
         "Use a release, a tag or a commit.",
-        "A note for software outside the MPI stack.",
+        "It is a note for software outside the MPI stack.",
     ),
     "host-key-check-off": Rule(
         "warning",

@@ -9,6 +9,7 @@ from stackgen.review.lint.rules import RULES, Fault
 _COMMENT = re.compile(r"#\s*stackgen:?\s*(?:ignore|disable)(-file)?\b[\s=:\[]*((?:[\w-]+(?:\s*,\s*)?)*)")
 _EVERY_RULE = "all"
 _LONGEST_COMMAND = 500
+_MOST_RULES = 30
 
 
 class Suppressions:
@@ -19,16 +20,13 @@ class Suppressions:
             found = _COMMENT.search(text[:2000]) if "stackgen" in text else None
             if not found:
                 continue
-            rules = re.findall(r"[\w-]+", found[2]) or [_EVERY_RULE]
-            alone = text.lstrip().startswith("#")
-            covered = [None] if found[1] else [number, *(_command_below(lines, number) if alone else ())]
-            self._silenced |= {(rule, line) for rule in rules[:30] for line in covered}
-            for rule in rules[:30]:
-                if rule != _EVERY_RULE and rule not in RULES:
-                    fix = suggest(rule, RULES, "`stackgen lint --rules` lists them.")
-                    self.faults.append(
-                        Fault("unresolved", number, f'there is no rule "{rule}" to ignore.', rule, fix=fix)
-                    )
+            rules = re.findall(r"[\w-]+", found[2])[:_MOST_RULES] or [_EVERY_RULE]
+            # None stands for the whole file.
+            covered: list[int | None] = [None] if found[1] else [number]
+            if not found[1] and text.lstrip().startswith("#"):
+                covered += _command_below(lines, number)
+            self._silenced |= {(rule, line) for rule in rules for line in covered}
+            self.faults += _unknown_rules(rules, number)
 
     def covers(self, fault: Fault) -> bool:
         return any(
@@ -36,6 +34,13 @@ class Suppressions:
             for rule in (fault.rule, _EVERY_RULE)
             for line in (fault.line, None)
         )
+
+
+def _unknown_rules(rules: Sequence[str], line: int) -> Iterator[Fault]:
+    for rule in rules:
+        if rule != _EVERY_RULE and rule not in RULES:
+            fix = suggest(rule, RULES, "`stackgen lint --rules` lists them.")
+            yield Fault("unresolved", line, f'there is no rule "{rule}" to ignore.', rule, fix=fix)
 
 
 def _command_below(lines: Sequence[str], after: int) -> Iterator[int]:

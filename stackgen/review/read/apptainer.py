@@ -68,16 +68,19 @@ def _fill_arguments(reading: Reading, sections: list[_Section]) -> None:
         section.lines = [Located(_PLACEHOLDER.sub(fill, text), line) for text, line in section.lines]
 
 
+def _header(section: _Section) -> dict[str, Located]:
+    header = {}
+    for text, line in _code(section.lines):
+        key, _, value = text.partition(":")
+        header[key.strip().lower()] = Located(value.partition("#")[0].strip(), line)
+    return header
+
+
 def read_definition(reading: Reading) -> None:
     named: dict[str, StageDisk] = {}
     for sections in _stages(reading.result.lines):
         _fill_arguments(reading, sections)
-        header = {
-            text.partition(":")[0].strip().lower(): Located(
-                text.partition(":")[2].partition("#")[0].strip(), line
-            )
-            for text, line in _code(sections[0].lines)
-        }
+        header = _header(sections[0])
         name = header["stage"].text if "stage" in header else ""
         stage = Stage(name=name, base=header.get("from"), arch=reading.choices.arch or "x86_64")
         disk = named[name] = StageDisk(reading, stage)
@@ -97,7 +100,8 @@ def _copy_files(disk: StageDisk, section: _Section, named: dict[str, StageDisk])
     if giver and giver is not disk:
         disk.stage.copies_from.append(giver.stage)
     for text, line in _code(section.lines):
-        origin, destination = (*text.split(), text)[:2]
+        origin, *rest = text.split()
+        destination = rest[0] if rest else origin
         disk.place(Located(posixpath.join("/", origin), line), destination, giver)
         disk.stage.commands.append(Command((Located("%files", line), Located(text, line))))
 
@@ -105,6 +109,5 @@ def _copy_files(disk: StageDisk, section: _Section, named: dict[str, StageDisk])
 def _read_environment(disk: StageDisk, lines: list[Located]) -> None:
     shell = Shell(disk, {})
     shell.run(Script.of_lines(lines))
-    environment = disk.stage.environment
     for name, value in shell.builtins.assigned:
-        environment[name] = (*environment.get(name, ())[-20:], value)
+        disk.stage.set_variable(name, value)

@@ -1,6 +1,6 @@
 """Sorts another program's arguments into options and operands, forgiving what it does not know."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from stackgen.review.read.buildfile import Located
 
@@ -18,9 +18,9 @@ class Arguments:
             text = word.text
             if text.startswith("--"):
                 name, equals, value = text[2:].partition("=")
-                self.options.append(
-                    (name, next(rest, nothing).text if name in valued and not equals else value)
-                )
+                if name in valued and not equals:
+                    value = next(rest, nothing).text
+                self.options.append((name, value))
             elif text.startswith("-") and text != "-":
                 for index, letter in enumerate(text[1:40], 2):
                     if letter in short:
@@ -35,3 +35,9 @@ class Arguments:
 
     def has(self, *names: str) -> bool:
         return self.get(*names) is not None
+
+
+def split_assignments(texts: Iterable[str]) -> dict[str, str]:
+    """Each NAME=VALUE by its name."""
+    parts = (text.partition("=") for text in texts)
+    return {name: value for name, _, value in parts}

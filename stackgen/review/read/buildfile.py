@@ -5,10 +5,12 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from stackgen.model.options import Switch, parse_switch
+from stackgen.model.options import parse_switch
 from stackgen.review.read.unknown import is_known
 
 Format = Literal["rpm", "dockerfile", "apptainer"]
+
+_VALUES_KEPT = 20
 
 
 class Choices(Struct, frozen=True, kw_only=True):
@@ -21,6 +23,16 @@ class Choices(Struct, frozen=True, kw_only=True):
 
 
 class Located(NamedTuple):
+    text: str
+    line: int
+
+
+class WrittenSwitch(NamedTuple):
+    """A flag such as --without-ucx: what it means, and how and where it is written."""
+
+    option: str
+    on: bool
+    value: str | None
     text: str
     line: int
 
@@ -78,6 +90,10 @@ class Stage(Struct, kw_only=True, eq=False):
     placed: dict[str, Located] = {}
     commands: list[Command] = []
 
+    def set_variable(self, name: str, value: Located) -> None:
+        earlier = self.environment.get(name, ())[-_VALUES_KEPT:]
+        self.environment[name] = (*earlier, value)
+
     def reach(self) -> "set[Stage]":
         """This stage and all whose files can end up in it."""
         seen, waiting = {self}, [self]
@@ -109,12 +125,12 @@ class WrittenPackage(Struct, kw_only=True, eq=False):
     conditional: bool = False
     environment: dict[str, str] = {}
 
-    def switch(self, *options: str) -> tuple[Switch, Located] | None:
+    def switch(self, *options: str) -> WrittenSwitch | None:
         """The last flag that sets one of `options`, as configure lets the last one win."""
         for flag in reversed(self.flags):
             switch = parse_switch(flag.text)
             if switch and switch.option in options:
-                return switch, flag
+                return WrittenSwitch(switch.option, switch.on, switch.value, flag.text, flag.line)
         return None
 
     def setting(self, name: str) -> str | None:
@@ -130,7 +146,10 @@ class WrittenPackage(Struct, kw_only=True, eq=False):
 
     @property
     def exact_version(self) -> str | None:
-        return self.version if self.version and is_known(self.version) and self.version[-1] != "x" else None
+        """None for a series, and for a version with an unknown part."""
+        if not self.version or not is_known(self.version) or self.version.endswith("x"):
+            return None
+        return self.version
 
 
 class WrittenSubpackage(Struct, kw_only=True):

@@ -9,6 +9,7 @@ from stackgen.review.read.arguments import Arguments
 from stackgen.review.read.buildfile import Located, WrittenPackage, WrittenSource
 from stackgen.review.read.disk import Call, StageDisk
 from stackgen.review.read.names import ARCHIVE
+from stackgen.review.read.reading import Reading
 from stackgen.review.read.unknown import is_known
 
 COMPILER_VARIABLES = ("CC", "CXX", "FC", "CFLAGS", "CXXFLAGS", "FCFLAGS", "CPPFLAGS", "LDFLAGS", "LIBS")
@@ -20,35 +21,34 @@ _TAKES_NEXT_WORD = re.compile(r"--(?:(?:exec-)?prefix|[a-z]+dir|build|host|targe
 
 
 def configure(disk: StageDisk, call: Call) -> bool:
-    script = disk.path(call.words[0].text)
-    if "/" not in call.words[0].text and call.program != "configure":
+    """./configure, or one of a package's wrappers, which lie one folder deeper: contrib/configure-release."""
+    is_wrapper = call.program != "configure"
+    if is_wrapper and "/" not in call.words[0].text:
         return False
+    script = disk.path(call.words[0].text)
     folder = posixpath.dirname(script)
-    if call.program != "configure":
+    if is_wrapper:
         folder = posixpath.dirname(folder)
     source = disk.source_at(folder, call.line)
     if not source or not source.package or any(map(_ONLY_PRINTS.fullmatch, call.arguments)):
         return False
-    wrappers = disk.reading.facts.of(source.package).wrappers
-    added = () if call.program == "configure" else wrappers.get(posixpath.relpath(script, folder or "."))
-    if added is None:
-        return False
-    _record(disk, call, source, [Located(flag, call.line) for flag in added] + call.words[1:])
+    added: list[Located] = []
+    if is_wrapper:
+        wrappers = disk.reading.facts.of(source.package).wrappers
+        name = posixpath.relpath(script, folder or ".")
+        if name not in wrappers:
+            return False
+        added = [Located(flag, call.line) for flag in wrappers[name]]
+    _record(disk, call, source, added + call.words[1:])
     return True
 
 
 def rpmbuild(disk: StageDisk, call: Call) -> bool:
     """Upstream's specs take their flags from a macro, and add flags of their own."""
-    arguments = Arguments(call.words[1:], "D", "define with without target")
-    names = [word.text for word in arguments.operands]
-    archive = next((name for name in names if ARCHIVE.search(name)), None)
-    source = disk.archive(archive, call.line) if archive else disk.source_around(disk.folder)
-    if not source and names:
-        package = disk.reading.facts.identify_name(posixpath.basename(names[0]).removesuffix(".spec"))[0]
-        source = disk.reading.latest.get(package or "")
+    source = _rpmbuild_source(disk, call)
     if not source or not source.package:
         return False
-    flags = []
+    flags = [Located("--prefix=/usr", call.line)]
     for word in call.words:
         if found := re.match(r"(?:--define=)?\s*(?:configure_options|configopts)\s", word.text):
             try:
@@ -57,8 +57,23 @@ def rpmbuild(disk: StageDisk, call: Call) -> bool:
                 texts = word.text[found.end() :].split()
             disk.reading.define("rpmbuild", word.line, word.line + len(texts))
             flags += [Located(text, word.line) for text in texts]
-    _record(disk, call, source, [Located("--prefix=/usr", call.line), *flags]).complete = False
+    package = _record(disk, call, source, flags)
+    package.complete = False
     return False
+
+
+def _rpmbuild_source(disk: StageDisk, call: Call) -> WrittenSource | None:
+    """The archive that it is given, the tree that it runs in, or the package that its spec is named for."""
+    arguments = Arguments(call.words[1:], "D", "define with without target")
+    names = [word.text for word in arguments.operands]
+    for name in names:
+        if ARCHIVE.search(name):
+            return disk.archive(name, call.line)
+    source = disk.source_around(disk.folder)
+    if source or not names:
+        return source
+    spec = posixpath.basename(names[0]).removesuffix(".spec")
+    return disk.reading.latest.get(disk.reading.facts.identify_name(spec).package or "")
 
 
 def build_without_configure(disk: StageDisk, call: Call) -> bool:
@@ -73,20 +88,7 @@ def build_without_configure(disk: StageDisk, call: Call) -> bool:
 
 def _record(disk: StageDisk, call: Call, source: WrittenSource, words: list[Located]) -> WrittenPackage:
     reading = disk.reading
-    doubts = reading.doubts.get(call.line, ())
-    flags: list[Located] = []
-    unresolved: list[Located] = []
-    for word in words:
-        if flags and _TAKES_NEXT_WORD.fullmatch(flags[-1].text):
-            flags[-1] = Located(f"{flags[-1].text}={word.text}", flags[-1].line)
-        elif not is_known(word.text.partition("=")[0]) or (
-            reading.doubts.get(word.line, ()) not in (doubts, ())
-        ):
-            unresolved.append(word)
-        elif word.text.strip():
-            text, line = reading.locate(word)
-            # configure takes -prefix=… as --prefix=…
-            flags.append(Located(f"-{text}" if _ONE_DASH.match(text) else text, line))
+    flags, unresolved = _sort_words(reading, words, call.line)
     switches = [parse_switch(flag.text) for flag in flags]
     hidden = any(switch and switch.option in reading.facts.common.hiding_options for switch in switches)
     names = (*COMPILER_VARIABLES, *_SEARCH_VARIABLES)
@@ -106,3 +108,21 @@ def _record(disk: StageDisk, call: Call, source: WrittenSource, words: list[Loca
     reading.result.packages.append(package)
     source.built = True
     return package
+
+
+def _sort_words(reading: Reading, words: list[Located], line: int) -> tuple[list[Located], list[Located]]:
+    """The flags that configure surely gets, and the words of which that cannot be told."""
+    call_doubts = reading.doubts.get(line, ())
+    flags: list[Located] = []
+    unresolved: list[Located] = []
+    for word in words:
+        under_own_condition = reading.doubts.get(word.line, ()) not in (call_doubts, ())
+        if flags and _TAKES_NEXT_WORD.fullmatch(flags[-1].text):
+            flags[-1] = Located(f"{flags[-1].text}={word.text}", flags[-1].line)
+        elif under_own_condition or not is_known(word.text.partition("=")[0]):
+            unresolved.append(word)
+        elif word.text.strip():
+            flag = reading.locate(word)
+            # configure takes -prefix=… as --prefix=…
+            flags.append(Located(f"-{flag.text}", flag.line) if _ONE_DASH.match(flag.text) else flag)
+    return flags, unresolved

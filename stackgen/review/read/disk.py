@@ -47,6 +47,8 @@ class Call(Struct, kw_only=True):
 
 
 class StageDisk:
+    """`folder` is the current one. `trees` tells which source each unpacked or cloned folder holds."""
+
     def __init__(self, reading: Reading, stage: Stage, parent: "StageDisk | None" = None) -> None:
         self.reading = reading
         self.stage = stage
@@ -116,33 +118,36 @@ class StageDisk:
         return self.reading.add_source(source)
 
     def unpack(self, source: WrittenSource, into: str, strip: bool = False) -> None:
-        forge = forge_archive(source.address)
-        top = (
-            f"{forge.repository}-{forge.ref.removeprefix('v')}"
-            if forge
-            else ARCHIVE.sub("", file_name(source.address))
-        )
         source.unpacked = True
-        self.trees[into if strip else posixpath.join(into, top)] = source
+        self.trees[into if strip else posixpath.join(into, _top_folder(source.address))] = source
 
     def source_at(self, folder: str, line: int) -> WrittenSource | None:
         """The source of one of our packages whose top folder this is."""
+        name = posixpath.basename(folder)
+        package, version = self.reading.facts.identify_name(name)
         source = self.trees.get(folder)
-        package, version = self.reading.facts.identify_name(posixpath.basename(folder))
-        if source and not source.package and package and (version or not _names_other(source, package)):
-            source.package = package
-        if not source and package:
-            source = self.reading.latest.get(package)
-            if not source or (version and source.version and version != source.version):
-                source = WrittenSource(
-                    kind="local", address=posixpath.basename(folder), line=line, package=package
-                )
-                self.trees[folder] = self.reading.add_source(source)
-        if not source and _LOOKED_UP.match(shown(posixpath.basename(folder))):
+        if source:
+            # An archive such as snapshot.tar.gz takes its package from the folder that it is unpacked in.
+            if not source.package and package and (version or not _names_other(source, package)):
+                source.package = package
+        elif package:
+            source = self._source_of(package, version, folder, line)
+        elif _LOOKED_UP.match(shown(name)):
             source = self._waiting_tree()
-        if source and source.package == package and source.kind != "git":
+        if not source or not source.package:
+            return None
+        if source.package == package and source.kind != "git":
             source.version = source.version or version
-        return source if source and source.package else None
+        return source
+
+    def _source_of(self, package: str, version: str | None, folder: str, line: int) -> WrittenSource:
+        """For a folder that was never seen unpacked: the latest download, unless its version is another."""
+        latest = self.reading.latest.get(package)
+        if latest and (not version or not latest.version or version == latest.version):
+            return latest
+        source = WrittenSource(kind="local", address=posixpath.basename(folder), line=line, package=package)
+        self.trees[folder] = self.reading.add_source(source)
+        return source
 
     def _waiting_tree(self) -> WrittenSource | None:
         """For `cd "$(ls -d …)"`, where just one tree has yet to be built."""
@@ -193,6 +198,13 @@ class StageDisk:
                 self.stage.files.setdefault(path, []).extend(stream.lines)
             else:
                 self.stage.files[path] = [*stream.lines]
+
+
+def _top_folder(address: str) -> str:
+    """The folder that an archive of this name usually holds."""
+    if forge := forge_archive(address):
+        return f"{forge.repository}-{forge.ref.removeprefix('v')}"
+    return ARCHIVE.sub("", file_name(address))
 
 
 def _names_other(source: WrittenSource, package: str) -> bool:

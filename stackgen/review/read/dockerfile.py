@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
-from stackgen.review.read import fetching
-from stackgen.review.read.buildfile import Command, Cut, Located, Stage
+from stackgen.review.read import cloning, fetching
+from stackgen.review.read.arguments import split_assignments
+from stackgen.review.read.buildfile import Command, Located, Stage
 from stackgen.review.read.disk import StageDisk, Stream
+from stackgen.review.read.instructions import HEREDOC, Instruction, instructions
 from stackgen.review.read.names import ARCHIVE, file_name
 from stackgen.review.read.reading import Reading
 from stackgen.review.read.shell.expansion import Expander, Variables
@@ -16,88 +16,9 @@ from stackgen.review.read.shell.scanner import Scanner
 from stackgen.review.read.shell.syntax import Script, Word
 from stackgen.review.read.unknown import is_known, unknown
 
-INSTRUCTION = re.compile(
-    r"\s*(ADD|ARG|CMD|COPY|ENTRYPOINT|ENV|EXPOSE|FROM|HEALTHCHECK|LABEL|MAINTAINER|ONBUILD|RUN|SHELL"
-    r"|STOPSIGNAL|USER|VOLUME|WORKDIR)(?:\s+|$)",
-    re.IGNORECASE,
-)
 DOCKER_ARCHES = {"x86_64": "amd64", "aarch64": "arm64"}
 _OPTION = re.compile(r"\s*--([a-z-]+)(?:=(\S*))?\s*")
-_HEREDOC = re.compile(r"""(?<!<)<<-? *(["']?)([A-Za-z_][\w.-]*)\1""")
-_QUOTED = re.compile(r"""<<-? *["'][\w.-]+["']|("[^"]*"|'[^']*')""")
 _BLANKS = re.compile(r"\s+")
-
-
-class _Instruction(NamedTuple):
-    """`pieces` are its physical lines without the keyword; `heredocs` end with their closing lines."""
-
-    keyword: str
-    pieces: list[Located]
-    heredocs: list[list[Located]]
-
-
-def _instructions(reading: Reading) -> Iterator[_Instruction]:
-    lines = reading.result.lines
-    escape = "`" if any(re.match(r"#\s*escape\s*=\s*`", line) for line in lines[:3]) else "\\"
-    rest = (Located(text, number) for number, text in enumerate(lines, 1))
-    code = (line for line in rest if line.text.strip()[:1] not in ("", "#"))
-    last_seen = {text.strip(): number for number, text in enumerate(lines, 1)}
-    previous: Located | None = None
-    for first in code:
-        pieces = [first]
-        while pieces[-1].text.rstrip().endswith(escape):
-            pieces[-1] = pieces[-1]._replace(text=pieces[-1].text.rstrip()[:-1])
-            following = next(code, Located("", pieces[-1].line))
-            if _is_swallowed(pieces, following.text):
-                reading.result.cuts.append(Cut(pieces[-1].line, "stray", following.text))
-            pieces.append(following)
-        found = INSTRUCTION.match(first.text)
-        # In lower case and indented, `env` or `add` is the rest of a command rather than an instruction.
-        if found and not (previous and first.text[0].isspace() and found[1].islower()):
-            pieces[0] = Located(pieces[0].text[found.end() :], first.line)
-            yield _Instruction(found[1].upper(), pieces, _heredocs(found[1].upper(), pieces, rest, last_seen))
-        else:
-            _report_loose_line(reading, previous, first)
-        previous = pieces[-1]
-
-
-def _is_swallowed(pieces: list[Located], following: str) -> bool:
-    """Whether a backslash too many joins the next instruction to this one."""
-    found = INSTRUCTION.match(following)
-    if not found or not following.startswith(found[1].upper()) or len(pieces) > 1000:
-        return False
-    text = "".join(piece.text for piece in pieces)
-    in_string = text.count('"') % 2 or text.count("'") % 2
-    return not in_string and not text.lstrip().upper().startswith(("HEALTHCHECK", "ONBUILD"))
-
-
-def _heredocs(
-    keyword: str, pieces: list[Located], rest: Iterator[Located], last_seen: dict[str, int]
-) -> list[list[Located]]:
-    text = "".join(piece.text for piece in pieces)
-    if keyword not in ("RUN", "COPY", "ADD") or "<<" not in text:
-        return []
-    heredocs = []
-    for found in _HEREDOC.finditer(_QUOTED.sub(lambda quoted: "''" if quoted[1] else quoted[0], text)):
-        if last_seen.get(found[2], 0) <= pieces[-1].line:
-            continue
-        body = []
-        for line in rest:
-            body.append(line)
-            if line.text.strip() == found[2]:
-                break
-        heredocs.append(body)
-    return heredocs
-
-
-def _report_loose_line(reading: Reading, previous: Located | None, line: Located) -> None:
-    text = line.text.strip()
-    templated = previous and previous.text.rstrip().endswith(("%}", "}}"))
-    if not previous or templated or not re.match(r"[-&|./\w$]", text) or re.match(r"[A-Z]+\s|\w+\(", text):
-        reading.gap("a line that is no Dockerfile instruction", line.line)
-        return
-    commented = re.search(r"\s#", previous.text)
-    reading.result.cuts.append(Cut(previous.line, "comment" if commented else "missing", text))
 
 
 class _DockerfileReader:
@@ -111,24 +32,28 @@ class _DockerfileReader:
         self.disk: StageDisk | None = None
 
     def read(self) -> None:
-        for instruction in _instructions(self.reading):
-            keyword, line = instruction.keyword, instruction.pieces[0].line
-            self.reading.budget.line = line
-            if keyword == "ARG":
+        for instruction in instructions(self.reading):
+            self.reading.budget.line = instruction.pieces[0].line
+            if instruction.keyword == "ARG":
                 self._arg(instruction)
-            elif keyword == "FROM":
+            elif instruction.keyword == "FROM":
                 self._from(instruction)
-            elif self.disk and keyword == "RUN":
-                self._run(self.disk, instruction)
-            elif self.disk and keyword == "ENV":
-                self._env(self.disk.stage, instruction)
-            elif self.disk and keyword in ("COPY", "ADD"):
-                self._copy(self.disk, instruction)
-            elif self.disk and keyword == "WORKDIR":
-                self.disk.enter(" ".join(word.text for word in self._expanded(instruction.pieces)))
             elif self.disk:
-                words = (Located(keyword, line), *self._expanded(instruction.pieces))
-                self.disk.stage.commands.append(Command(words))
+                self._in_stage(self.disk, instruction)
+
+    def _in_stage(self, disk: StageDisk, instruction: Instruction) -> None:
+        keyword = instruction.keyword
+        if keyword == "RUN":
+            self._run(disk, instruction)
+        elif keyword == "ENV":
+            self._env(disk.stage, instruction)
+        elif keyword in ("COPY", "ADD"):
+            self._copy(disk, instruction)
+        elif keyword == "WORKDIR":
+            disk.enter(" ".join(word.text for word in self._expanded(instruction.pieces)))
+        else:
+            words = (Located(keyword, instruction.pieces[0].line), *self._expanded(instruction.pieces))
+            disk.stage.commands.append(Command(words))
 
     def _words(self, pieces: list[Located]) -> list[Word]:
         scanner = Scanner(Script(pieces), self.reading.budget)
@@ -146,7 +71,7 @@ class _DockerfileReader:
     def _expanded(self, pieces: list[Located], values: dict[str, str] | None = None) -> list[Located]:
         return self._expand(self._words(pieces), values)
 
-    def _arg(self, instruction: _Instruction) -> None:
+    def _arg(self, instruction: Instruction) -> None:
         for word in self._words(instruction.pieces):
             name, has_default, default = self._expand([word])[0].text.partition("=")
             value = self.reading.choices.build_args.get(name, default if has_default else None)
@@ -157,7 +82,7 @@ class _DockerfileReader:
                 if self.disk:
                     self.disk.stage.commands.append(Command((Located(f"{name}={value}", word.line),), True))
 
-    def _env(self, stage: Stage, instruction: _Instruction) -> None:
+    def _env(self, stage: Stage, instruction: Instruction) -> None:
         words = self._words(instruction.pieces)
         expanded = self._expand(words)
         if words and "=" not in words[0].written:
@@ -167,26 +92,25 @@ class _DockerfileReader:
         for word, (text, line) in zip(words, expanded, strict=True):
             name, _, value = text.partition("=")
             self.values[name] = value
-            stage.environment[name] = (*stage.environment.get(name, ())[-20:], Located(value, line))
+            stage.set_variable(name, Located(value, line))
             stage.commands.append(Command((Located(text, line),), True))
             self.reading.define(name, word.line, word.last_line)
 
-    def _from(self, instruction: _Instruction) -> None:
+    def _from(self, instruction: Instruction) -> None:
         words = self._expanded(instruction.pieces, self.global_arguments)
         operands = [word for word in words if not word.text.startswith("--")]
         image = operands[0] if operands else Located(unknown("FROM"), instruction.pieces[0].line)
         parent, values = self.named.get(image.text.lower(), (None, {}))
-        platform = " ".join(word.text for word in words if word.text.startswith("--platform="))
-        named = (arch for arch, docker in DOCKER_ARCHES.items() if docker in platform)
+        usual_arch = parent.stage.arch if parent else self.reading.choices.arch
         stage = Stage(
-            name=operands[2].text.lower() if operands[2:] else "",
+            name=operands[2].text.lower() if len(operands) > 2 else "",
             base=parent.stage.base if parent else image,
-            arch=next(named, parent.stage.arch if parent else self.reading.choices.arch or "x86_64"),
+            arch=_platform_arch(words) or usual_arch or "x86_64",
         )
         self.reading.budget.spend(len(values))
         self.disk, self.values = StageDisk(self.reading, stage, parent), dict(values)
-        for key in (str(len(self.reading.result.stages) - 1), stage.name):
-            self.named[key] = (self.disk, self.values)
+        number = len(self.reading.result.stages) - 1
+        self.named[str(number)] = self.named[stage.name] = (self.disk, self.values)
 
     def _options(self, pieces: list[Located]) -> tuple[list[tuple[str, str]], list[Located]]:
         """The leading --name=value options, and the pieces that follow them."""
@@ -202,51 +126,57 @@ class _DockerfileReader:
         return options, []
 
     def _giver(self, disk: StageDisk, name: str | None) -> StageDisk | None:
-        giver = self.named.get(name.lower(), (None,))[0] if name else None
-        if giver and giver is not disk:
+        """The earlier stage that `from=NAME` takes files from."""
+        if not name or name.lower() not in self.named:
+            return None
+        giver, _ = self.named[name.lower()]
+        if giver is not disk:
             disk.stage.copies_from.append(giver.stage)
         return giver
 
-    def _run(self, disk: StageDisk, instruction: _Instruction) -> None:
+    def _mount(self, disk: StageDisk, option: str, line: int) -> None:
+        mount = split_assignments(option.split(","))
+        if giver := self._giver(disk, mount.get("from")):
+            origin = Located(mount.get("source") or mount.get("src") or "/", line)
+            disk.place(origin, mount.get("target") or mount.get("dst") or ".", giver)
+
+    def _run(self, disk: StageDisk, instruction: Instruction) -> None:
         options, pieces = self._options(instruction.pieces)
         for _, value in options:
-            mount = dict(item.partition("=")[::2] for item in value.split(","))
-            if giver := self._giver(disk, mount.get("from")):
-                origin = Located(mount.get("source") or mount.get("src") or "/", instruction.pieces[0].line)
-                disk.place(origin, mount.get("target") or mount.get("dst") or ".", giver)
+            self._mount(disk, value, instruction.pieces[0].line)
         folder, shell = disk.folder, Shell(disk, self.values)
         text = "".join(piece.text for piece in pieces).strip()
         if listed := _json_list(text):
             shell.call([Located(word, pieces[0].line) for word in listed])
-        elif instruction.heredocs and _HEREDOC.fullmatch(text):
+        elif instruction.heredocs and HEREDOC.fullmatch(text):
             body = instruction.heredocs[0][:-1]
-            if not body or not re.match(r"#!(?!.*sh\b)", body[0].text):
+            in_other_language = body and re.match(r"#!(?!.*sh\b)", body[0].text)
+            if not in_other_language:
                 shell.run(Script.of_lines(body))
         else:
             bodies = [Located("\n" + line.text, line.line) for body in instruction.heredocs for line in body]
             shell.run(Script([*pieces, *bodies]))
         disk.folder = folder
 
-    def _copy(self, disk: StageDisk, instruction: _Instruction) -> None:
+    def _copy(self, disk: StageDisk, instruction: Instruction) -> None:
         options, pieces = self._options(instruction.pieces)
         if listed := _json_list("".join(piece.text for piece in pieces).strip()):
             pieces = [Located(f'"{word}" ', pieces[0].line) for word in listed]
         words = self._expanded(pieces)
         if len(words) < 2:
             return
-        *origins, (destination, _) = words
-        given = dict(options)
+        origins = [] if instruction.heredocs else words[:-1]
+        destination, given = words[-1].text, dict(options)
         giver = self._giver(disk, given.get("from"))
-        modelled = False
         for body in instruction.heredocs:
             disk.write(destination, Stream(body[:-1]), append=False)
-            disk.stage.commands += [Command(tuple(body))] if body else []
-        for origin in [] if instruction.heredocs else origins:
-            if instruction.keyword == "ADD" and (
-                re.match(r"\w+://|git@", origin.text) or not is_known(origin.text[:1])
-            ):
+            if body:
+                disk.stage.commands.append(Command(tuple(body)))
+        is_add, modelled = instruction.keyword == "ADD", False
+        for origin in origins:
+            if is_add and _is_remote(origin.text):
                 modelled = _add_remote(disk, origin, destination, given)
-            elif instruction.keyword == "ADD" and ARCHIVE.search(origin.text):
+            elif is_add and ARCHIVE.search(origin.text):
                 disk.unpack(disk.archive(origin.text, origin.line), disk.path(destination))
             elif giver:
                 disk.place(Located("/" + origin.text.lstrip("/"), origin.line), destination, giver)
@@ -255,11 +185,20 @@ class _DockerfileReader:
         disk.stage.commands.append(Command((Located(instruction.keyword, words[0].line), *words), modelled))
 
 
+def _platform_arch(words: list[Located]) -> str | None:
+    platform = " ".join(word.text for word in words if word.text.startswith("--platform="))
+    return next((arch for arch, docker in DOCKER_ARCHES.items() if docker in platform), None)
+
+
+def _is_remote(origin: str) -> bool:
+    return bool(re.match(r"\w+://|git@", origin)) or not is_known(origin[:1])
+
+
 def _add_remote(disk: StageDisk, address: Located, destination: str, options: dict[str, str]) -> bool:
     repository, _, ref = address.text.partition("#")
     if repository.endswith(".git") or repository.startswith("git@"):
         located = Located(repository, address.line)
-        source = fetching.clone(disk, located, disk.path(destination), ref.partition(":")[0] or None)
+        source = cloning.clone(disk, located, disk.path(destination), ref.partition(":")[0] or None)
     else:
         name = destination if ARCHIVE.search(destination) else file_name(address.text)
         source = fetching.fetch(disk, address, name)

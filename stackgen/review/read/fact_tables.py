@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from stackgen.base.errors import StackgenError, suggest
+from stackgen.base.errors import StackgenError, located, place_of, suggest
 from stackgen.model.scalars import Name, Range, VersionText
 from stackgen.model.stack import Table
 
@@ -64,12 +64,18 @@ class CommonFacts(Table, frozen=True, kw_only=True):
     native_compiler_flags: str
 
 
+def with_mpis(pattern: str, mpis: Iterable[str]) -> str:
+    """A pattern of `distro_mpi` as it is used: {mpi} stands for any of the names."""
+    names = "|".join(map(re.escape, mpis))
+    return located(pattern.replace("{mpi}", f"(?:{names})"), place_of(pattern))
+
+
 def common_errors(common: CommonFacts, distros: Collection[str]) -> Iterator[StackgenError]:
     yield from _unknown_names(common.distro_images, distros, "distro")
     yield from _bad_options(common.hiding_options)
-    patterns = [common.compiler_packages, common.native_compiler_flags, *common.distro_mpi]
-    yield from _bad_patterns([*patterns, *common.distro_images.values()])
-    yield from _bad_patterns([common.compiler_images], needs_group=True)
+    patterns = [common.compiler_packages, common.native_compiler_flags]
+    yield from pattern_errors([*patterns, *common.distro_images.values()])
+    yield from pattern_errors([common.compiler_images], needs_group=True)
 
 
 def package_errors(
@@ -77,7 +83,6 @@ def package_errors(
 ) -> Iterator[StackgenError]:
     yield from _unknown_names(own.gpus, gpus, "GPU")
     yield from _unknown_names(own.takes, packages, "package")
-    yield from _bad_patterns(own.distro_mpi)
     options = [*own.forwards, *own.native, *(gpu.option for gpu in own.gpus.values())]
     for name, handing in own.takes.items():
         options += handing
@@ -93,8 +98,8 @@ def package_errors(
 
 
 def _sdk_errors(sdk: SdkFacts) -> Iterator[StackgenError]:
-    yield from _bad_patterns([sdk.packages, sdk.stubs or "", sdk.toolkit, sdk.without_driver])
-    yield from _bad_patterns([sdk.images, *sdk.versions], needs_group=True)
+    yield from pattern_errors([sdk.packages, sdk.stubs or "", sdk.toolkit, sdk.without_driver])
+    yield from pattern_errors([sdk.images, *sdk.versions], needs_group=True)
     if "(?P<version>" not in sdk.images:
         yield StackgenError("`images` names no version", sdk.images, "Put (?P<version>…) around it.")
 
@@ -112,7 +117,7 @@ def _bad_options(options: Iterable[str]) -> Iterator[StackgenError]:
             yield StackgenError(f'"{option}" is no option of configure', option, hint)
 
 
-def _bad_patterns(patterns: Iterable[str], needs_group: bool = False) -> Iterator[StackgenError]:
+def pattern_errors(patterns: Iterable[str], needs_group: bool = False) -> Iterator[StackgenError]:
     for pattern in patterns:
         try:
             groups = re.compile(pattern).groups

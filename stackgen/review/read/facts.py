@@ -15,6 +15,8 @@ from stackgen.review.read.fact_tables import (
     SdkFacts,
     common_errors,
     package_errors,
+    pattern_errors,
+    with_mpis,
 )
 from stackgen.review.read.names import ARCHIVE, VERSION, file_name, forge_archive, version_of_ref
 from stackgen.review.read.unknown import UNKNOWN_CHARACTER
@@ -51,6 +53,11 @@ class ReadingFacts:
         self._described = {name: self._load(name, PackageFacts) for name in described}
         self._packages = sorted({*self.catalog.package_names, *described})
         self.sdks = {gpu: self.of(gpu).sdk or SdkFacts() for gpu in self.catalog.gpus}
+        without_recipe = [name for name, own in self._described.items() if own.mpi]
+        self._mpis = sorted({*self.catalog.providers("mpi"), *without_recipe})
+        self._distro_mpi = [with_mpis(pattern, self._mpis) for pattern in self.common.distro_mpi]
+        for own in self._described.values():
+            self._distro_mpi += [with_mpis(pattern, self._mpis) for pattern in own.distro_mpi]
         self._check()
 
     def _load(self, folder: str, table: type[FactTable]) -> FactTable:
@@ -61,6 +68,7 @@ class ReadingFacts:
 
     def _check(self) -> None:
         errors = list(common_errors(self.common, self.catalog.distro_names))
+        errors += pattern_errors(self._distro_mpi)
         for name, own in self._described.items():
             errors += package_errors(own, self._packages, self.sdks)
             if own.sdk and name not in self.sdks:
@@ -83,11 +91,7 @@ class ReadingFacts:
         return self.has_recipe(package) and bool(self.catalog.recipe(package).url)
 
     def is_mpi(self, package: str) -> bool:
-        return self.of(package).mpi or package in self._mpi_providers
-
-    @cached_property
-    def _mpi_providers(self) -> tuple[str, ...]:
-        return self.catalog.providers("mpi")
+        return package in self._mpis
 
     def is_core(self, package: str) -> bool:
         """An MPI or something built for one, rather than an add-on that only comes ready-made."""
@@ -97,15 +101,7 @@ class ReadingFacts:
         return self.catalog.recipe(package).title if self.has_recipe(package) else package
 
     def brings_distro_mpi(self, system_package: str) -> bool:
-        return any(pattern.search(system_package) for pattern in self._distro_mpi)
-
-    @cached_property
-    def _distro_mpi(self) -> list[re.Pattern[str]]:
-        any_mpi = "|".join(re.escape(name) for name in self._packages if self.is_mpi(name))
-        patterns = list(self.common.distro_mpi)
-        for own in self._described.values():
-            patterns += own.distro_mpi
-        return [re.compile(pattern.replace("{mpi}", f"(?:{any_mpi})")) for pattern in patterns]
+        return any(re.search(pattern, system_package) for pattern in self._distro_mpi)
 
     @cached_property
     def _spellings(self) -> list[tuple[str, str]]:

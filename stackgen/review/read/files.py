@@ -1,6 +1,5 @@
-"""Reads RPM specs, Dockerfiles and Apptainer definitions into BuildFile. Nothing in a file is ever run."""
+"""Reads an RPM spec, Dockerfile or Apptainer definition into a BuildFile. Nothing in it is ever run."""
 
-import codecs
 import os
 import re
 from functools import partial
@@ -8,11 +7,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from stackgen.base.errors import Place, StackgenError
+from stackgen.base.text import decode, read_bytes
 from stackgen.review.read.apptainer import BOOTSTRAP, read_definition
 from stackgen.review.read.buildfile import BuildFile, Choices, Format
 from stackgen.review.read.dockerfile import read_dockerfile
 from stackgen.review.read.facts import ReadingFacts
-from stackgen.review.read.limits import MAX_BYTES
+from stackgen.review.read.limits import MAX_MEGABYTES
 from stackgen.review.read.reading import Reading
 from stackgen.review.read.rpm.spec import HEADER_COMMENT, read_spec
 
@@ -26,22 +26,22 @@ _BUILD_FILE = re.compile(
     r"(?!.*\.(?:dockerignore|md|j2)$)(?:.+\.(?:spec|def|dockerfile)|(?:Dockerfile|Containerfile|Singularity|Apptainer)(?:[._-].+)?)",
     re.IGNORECASE,
 )
+_STACK_KEY = re.compile(r"^[\"']?target[\"']?\s*:", re.MULTILINE)
 _EXPECTED = "Give an RPM spec, a Dockerfile or an Apptainer definition."
 
 
-def read_bytes(path: str) -> bytes:
+def load_text(path: str) -> str:
     try:
-        with open(path, "rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise StackgenError(f"cannot read it: {error.strerror}", Place(path), _EXPECTED) from None
+        data = read_bytes(path, MAX_MEGABYTES)
+    except StackgenError as error:
+        error.hint = _EXPECTED
+        raise
+    return text_from(data, path)
 
 
-def decode(data: bytes, path: str) -> str:
-    if len(data) > MAX_BYTES:
-        raise StackgenError("the file is over the limit of 5 MB", Place(path), _EXPECTED)
-    wide = data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+def text_from(data: bytes, path: str) -> str:
+    """With plain line ends. A stray byte is let through, as it is mostly a name in a changelog."""
+    text = decode(data, path, MAX_MEGABYTES, errors="replace")
     if "\0" in text:
         raise StackgenError("this is a binary file", Place(path), _EXPECTED)
     if not text.strip():
@@ -60,6 +60,12 @@ def format_of(text: str) -> Format | None:
         if _FROM.match(line[:2000]):
             return "dockerfile"
     return "rpm" if re.search(r"(?m)^Name\s*:", text) and re.search(r"(?m)^Release\s*:", text) else None
+
+
+def is_stack(path: str, text: str) -> bool:
+    if format_of(text):
+        return False
+    return path.lower().endswith((".yaml", ".yml")) or bool(_STACK_KEY.search(text))
 
 
 def read_build_text(text: str, path: str, facts: ReadingFacts, choices: Choices | None = None) -> BuildFile:
@@ -91,7 +97,7 @@ def _mark_cut_builds(result: BuildFile) -> None:
 
 def read_build_file(path: str, facts: ReadingFacts, choices: Choices | None = None) -> BuildFile:
     choices = replace(choices or Choices(), neighbour=partial(read_neighbour, os.path.dirname(path)))
-    return read_build_text(decode(read_bytes(path), path), path, facts, choices)
+    return read_build_text(load_text(path), path, facts, choices)
 
 
 def read_neighbour(folder: str, name: str) -> str | None:
@@ -100,8 +106,8 @@ def read_neighbour(folder: str, name: str) -> str | None:
     path = os.path.realpath(os.path.join(root, name))
     if os.path.commonpath([root, path]) != root or not os.path.isfile(path):
         return None
-    data = read_bytes(path)
-    return decode(data, os.path.join(folder, name)) if data.strip() else ""
+    data = read_bytes(path, MAX_MEGABYTES)
+    return text_from(data, os.path.join(folder, name)) if data.strip() else ""
 
 
 def is_build_file(name: str) -> bool:
@@ -121,4 +127,7 @@ def files_in(folder: str) -> list[str]:
 
 def _is_other_def(path: str) -> bool:
     """Linkers and compilers have .def files too."""
-    return path.endswith(".def") and b"bootstrap" not in read_bytes(path).lower().replace(b"\0", b"")
+    if not path.endswith(".def"):
+        return False
+    # Without its zero bytes, UTF-16 reads as ASCII.
+    return b"bootstrap" not in read_bytes(path, MAX_MEGABYTES).lower().replace(b"\0", b"")

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from stackgen.base.errors import Place, StackgenError
+from stackgen.base.text import MEGABYTE
 
-MAX_BYTES = 5 * 1024 * 1024
+MAX_MEGABYTES = 5
+MAX_BYTES = MAX_MEGABYTES * MEGABYTE
 MAX_DEPTH = 64
 _BASE_STEPS = 200_000
 _CHARACTERS_PER_STEP = 40

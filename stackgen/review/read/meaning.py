@@ -4,15 +4,22 @@ import posixpath
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from stackgen.base.versions import in_series
-from stackgen.model.options import Switch, Verdict, parse_switch
+from stackgen.model.options import Verdict, parse_switch
 from stackgen.model.recipe import Feature, Flag
-from stackgen.review.read.buildfile import BuildFile, Located, Stage, WrittenPackage
+from stackgen.review.read.buildfile import BuildFile, Located, Stage, WrittenPackage, WrittenSwitch
 from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.unknown import is_known, shown
 
 _NEARBY_BUILDS = 60
+
+
+class FlagMeaning(NamedTuple):
+    option: str
+    on: bool
+    value: str | None
 
 
 def judged_version(facts: ReadingFacts, package: WrittenPackage) -> str | None:
@@ -32,22 +39,27 @@ def judge(facts: ReadingFacts, package: WrittenPackage, flag: str) -> Verdict | 
 
 
 def has_option(facts: ReadingFacts, package: WrittenPackage, option: str) -> bool | None:
+    """None where the release is unknown."""
     verdict = judge(facts, package, f"--{option}")
-    return verdict and (verdict.kind == "valid" or (verdict.kind == "renamed" and verdict.accepted))
+    if verdict is None:
+        return None
+    return verdict.kind == "valid" or (verdict.kind == "renamed" and verdict.accepted)
 
 
-def flag_meaning(flag: str) -> tuple[str, bool, str | None]:
+def flag_meaning(flag: str) -> FlagMeaning:
     """What a flag sets and to what: --with-x=no is --without-x, and --with-x=yes is --with-x."""
     switch = parse_switch(flag)
     name, _, value = flag.partition("=")
     if not switch:
-        return name, True, " ".join(value.split()).rstrip("/")
-    return switch.option, switch.on, None if switch.value in (None, "yes", "no") else value.rstrip("/")
+        return FlagMeaning(name, True, " ".join(value.split()).rstrip("/"))
+    if switch.value in (None, "yes", "no"):
+        return FlagMeaning(switch.option, switch.on, None)
+    return FlagMeaning(switch.option, switch.on, value.rstrip("/"))
 
 
 def effective_flags(package: WrittenPackage) -> dict[str, Located]:
     """The last flag for each option, and what could not be resolved."""
-    return {flag_meaning(flag.text)[0]: flag for flag in (*package.flags, *package.unresolved)}
+    return {flag_meaning(flag.text).option: flag for flag in (*package.flags, *package.unresolved)}
 
 
 def options_of(flags: Iterable[Flag]) -> list[str]:
@@ -60,7 +72,7 @@ def deciding_options(feature: Feature) -> list[str]:
     return [*options_of(feature.flags)[:1], *options_of(feature.otherwise)[:1]]
 
 
-def feature_flags(facts: ReadingFacts, package: WrittenPackage) -> dict[str, tuple[bool, Located]]:
+def feature_flags(facts: ReadingFacts, package: WrittenPackage) -> dict[str, WrittenSwitch]:
     """The recipe's features that a flag turns on or off. A flag that this release lacks does neither."""
     if not facts.has_recipe(package.name):
         return {}
@@ -68,34 +80,36 @@ def feature_flags(facts: ReadingFacts, package: WrittenPackage) -> dict[str, tup
     states = {}
     for name, feature in facts.catalog.recipe(package.name).features.items():
         found = package.switch(*deciding_options(feature), *takes.get(name, ()))
-        if found and has_option(facts, package, found[0].option) is not False and _is_decided(found[0]):
-            states[name] = (found[0].on, found[1])
+        if found and has_option(facts, package, found.option) is not False and _is_decided(found):
+            states[name] = found
     return states
 
 
-def _is_decided(switch: Switch) -> bool:
+def _is_decided(switch: WrittenSwitch) -> bool:
     """An unknown value may be "no", unless it is plainly a path."""
     value = switch.value or ""
-    return value != "auto" and (
-        is_known(value) or bool(re.search("/|HOME|ROOT|DIR|PATH", shown(value).upper()))
-    )
+    if is_known(value):
+        return value != "auto"
+    return bool(re.search("/|HOME|ROOT|DIR|PATH", shown(value).upper()))
 
 
 def features_on(facts: ReadingFacts, package: WrittenPackage) -> set[str]:
     states = feature_flags(facts, package)
     unsaid = set(facts.of(package.name).on_unless_disabled) - set(states) if package.complete else set()
-    return {name for name, (on, _) in states.items() if on} | unsaid
+    return {name for name, switch in states.items() if switch.on} | unsaid
 
 
 def gpu_state(facts: ReadingFacts, package: WrittenPackage, gpu: str) -> bool | None:
     """None where the builder decides, the option does not exist, or the file does not tell."""
-    own = facts.of(package.name).gpus.get(gpu)
-    if not own:
+    gpu_option = facts.of(package.name).gpus.get(gpu)
+    if not gpu_option:
         return None
-    exists = has_option(facts, package, own.option)
-    if found := package.switch(own.option):
-        return found[0].on if exists is not False and _is_decided(found[0]) else None
-    return False if exists and package.complete and not own.autodetects else None
+    exists = has_option(facts, package, gpu_option.option)
+    if found := package.switch(gpu_option.option):
+        return found.on if exists is not False and _is_decided(found) else None
+    if exists and package.complete and not gpu_option.autodetects:
+        return False
+    return None
 
 
 def companions(file: BuildFile, index: int) -> dict[str, WrittenPackage]:
@@ -118,11 +132,12 @@ def uses(facts: ReadingFacts, package: WrittenPackage, other: WrittenPackage) ->
     """Whether the flags hand `other` to `build`, or the recipe says that it cannot do without."""
     found = package.switch(*handing_options(facts, package, other.name))
     if found:
-        return found[0].on and found[0].value not in facts.common.bundled_values
+        return found.on and found.value not in facts.common.bundled_values
     if not facts.has_recipe(package.name):
         return False
     recipe = facts.catalog.recipe(package.name)
-    return other.name not in recipe.bundles and any(need.name == other.name for need in recipe.needs)
+    names = {other.name, "mpi"} if facts.is_mpi(other.name) else {other.name}
+    return other.name not in recipe.bundles and any(need.name in names for need in recipe.needs)
 
 
 def base_image(stage: Stage) -> str:
@@ -130,24 +145,27 @@ def base_image(stage: Stage) -> str:
 
 
 def gcc_version(facts: ReadingFacts, package: WrittenPackage) -> str | None:
-    own, stage = facts.common, package.stage
-    if (compiler := package.setting("CC")) and compiler not in ("gcc", "cc", "/usr/bin/gcc", "/usr/bin/cc"):
+    compiler = package.setting("CC")
+    if compiler and compiler not in ("gcc", "cc", "/usr/bin/gcc", "/usr/bin/cc"):
         found = re.fullmatch(r"gcc-([0-9]{1,3})", posixpath.basename(compiler))
         return found[1] if found else None
-    if any(re.search(own.compiler_packages, name) for name in stage.system_packages):
+    if any(re.search(facts.common.compiler_packages, name) for name in package.stage.system_packages):
         return None
-    if found := re.search(own.compiler_images, base_image(stage)):
+    image = base_image(package.stage)
+    if found := re.search(facts.common.compiler_images, image):
         return found[1]
-    distro = facts.distro_of(base_image(stage))
+    distro = facts.distro_of(image)
     return facts.catalog.distro(distro).gcc if distro else None
 
 
 def sdk_versions(facts: ReadingFacts, stage: Stage, packages: Iterable[WrittenPackage]) -> dict[str, str]:
     """As a flag's path, the base image, an installed package or a repository's address shows them."""
     flags = [flag.text for package in packages for flag in package.flags]
-    named = {name: _first_version(sdk.versions, flags) for name, sdk in facts.sdks.items()}
-    versions = ((name, version or _installed_sdk(facts, stage, name)) for name, version in named.items())
-    return {name: version for name, version in versions if version}
+    versions = {}
+    for name, sdk in facts.sdks.items():
+        if version := _first_version(sdk.versions, flags) or _installed_sdk(facts, stage, name):
+            versions[name] = version
+    return versions
 
 
 @lru_cache(maxsize=8)
@@ -160,9 +178,12 @@ def _installed_sdk(facts: ReadingFacts, stage: Stage, name: str) -> str | None:
 
 
 def _first_version(patterns: Iterable[str], texts: list[str]) -> str | None:
-    found = (re.search(pattern, text) for pattern in patterns for text in texts)
-    return next((".".join(filter(None, match.groups())) for match in found if match), None)
+    for pattern in patterns:
+        for text in texts:
+            if found := re.search(pattern, text):
+                return ".".join(number for number in found.groups() if number)
+    return None
 
 
-def sdk_of_package(facts: ReadingFacts, name: str) -> str | None:
-    return next((sdk for sdk, own in facts.sdks.items() if re.search(own.packages, name)), None)
+def sdk_of_package(facts: ReadingFacts, system_package: str) -> str | None:
+    return next((name for name, sdk in facts.sdks.items() if re.search(sdk.packages, system_package)), None)

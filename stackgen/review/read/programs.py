@@ -1,10 +1,11 @@
-"""What the programs of a build script do to a disk."""
+"""What the programs of a build script do to a stage's disk."""
 
 import posixpath
 import re
 from collections.abc import Callable
+from itertools import zip_longest
 
-from stackgen.review.read import configuring, fetching
+from stackgen.review.read import cloning, configuring, fetching
 from stackgen.review.read.arguments import Arguments
 from stackgen.review.read.buildfile import Located
 from stackgen.review.read.disk import Call, StageDisk, Stream
@@ -46,17 +47,20 @@ def _echo(disk: StageDisk, call: Call) -> bool:
 
 
 def _printf(disk: StageDisk, call: Call) -> bool:
-    if not call.words[1:]:
+    if len(call.words) < 2:
         return False
     layout, *values = call.words[1:]
-    pieces = re.split("%[sbd]", layout.text)
-    step = max(len(pieces) - 1, 1)
-    for start in range(0, max(len(values), 1) if pieces[1:] else 1, step):
+    first, *after_slots = re.split("%[sbd]", layout.text)
+    # printf uses its layout again until no value is left, and once even with none.
+    rounds: list[list[Located]] = [[]]
+    if after_slots and values:
+        slots = len(after_slots)
+        rounds = [values[start : start + slots] for start in range(0, len(values), slots)]
+    for used in rounds:
         disk.reading.budget.spend(len(layout.text))
-        used = values[start : start + step] if pieces[1:] else []
-        texts = [value.text for value in used] + [""] * step
-        filled = pieces[0] + "".join(text + piece for text, piece in zip(texts, pieces[1:], strict=False))
-        _print(call, filled, (used or [layout])[0].line)
+        pairs = zip_longest((value.text for value in used), after_slots, fillvalue="")
+        filled = first + "".join(value + piece for value, piece in pairs)
+        _print(call, filled, used[0].line if used else layout.line)
     return False
 
 
@@ -111,7 +115,9 @@ def _patch(disk: StageDisk, call: Call) -> bool:
 def _edit(disk: StageDisk, call: Call) -> bool:
     arguments = Arguments(call.words[1:], "ef")
     if arguments.has("i", "in-place"):
-        for name, _ in arguments.operands[0 if arguments.has("e", "f") else 1 :]:
+        # Without -e or -f, the first operand is the script.
+        files = arguments.operands if arguments.has("e", "f") else arguments.operands[1:]
+        for name, _ in files:
             # What the file holds now is no longer known.
             disk.stage.files.pop(disk.path(name), None)
             if source := disk.source_around(disk.path(name)):
@@ -133,7 +139,7 @@ _NAMES: dict[Program, str] = {
     fetching.decompress: "gunzip bunzip2 unxz zcat bzcat xzcat gzip bzip2 xz",
     fetching.check_sum: "md5sum sha1sum sha256sum sha384sum sha512sum shasum b2sum",
     fetching.check_signature: "gpg gpg2 gpgv cosign minisign openssl",
-    fetching.git: "git",
+    cloning.git: "git",
     configuring.rpmbuild: "rpmbuild",
     configuring.build_without_configure: "make cmake pip pip3 python python3",
     _manage_packages: "apt apt-get aptitude dnf yum microdnf tdnf zypper apk",

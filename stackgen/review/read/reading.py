@@ -1,6 +1,7 @@
 """What the parts of the reader share while they read one file."""
 
 import re
+from itertools import islice
 
 from stackgen.review.read.buildfile import BuildFile, Choices, Format, Located, WrittenSource
 from stackgen.review.read.facts import ReadingFacts
@@ -52,9 +53,15 @@ class Reading:
             if any(not _NAME_GOES_ON.match(after) for after in text.split(name)[1:]):
                 return Located(word.text, number)
             if len(waiting) < _MOST_LINES_SEARCHED and self._definitions:
-                for identifier in _IDENTIFIER.findall(text):
-                    if identifier in self._definitions and identifier not in seen:
-                        seen.add(identifier)
-                        spans = self._definitions[identifier][:-_MOST_LINES_SEARCHED:-1]
-                        waiting += [line for span in spans for line in span[:_MOST_LINES_SEARCHED]]
+                waiting += self._defining_lines(text, seen)
         return word
+
+    def _defining_lines(self, text: str, seen: set[str]) -> list[int]:
+        """Where the names in `text` got their values, the latest first. Each name is followed once."""
+        lines: list[int] = []
+        for name in _IDENTIFIER.findall(text):
+            if name in self._definitions and name not in seen:
+                seen.add(name)
+                for span in islice(reversed(self._definitions[name]), _MOST_LINES_SEARCHED):
+                    lines += span[:_MOST_LINES_SEARCHED]
+        return lines

@@ -1,7 +1,8 @@
 """Expands RPM macros and runs nothing: %(…), Lua and undefined macros give unknown text.
 
-norpm evaluates the expressions. Its expander is not used because it has no "unknown", no limit on its
-output, and loads glibc by name, so that it does not import on macOS.
+norpm evaluates the expressions. Its expander is not used, because it has no "unknown": it takes the %else
+of a condition on a macro that it does not know. It also has no limit on its output, and loads glibc by
+name, so that it does not import on macOS.
 """
 
 import getopt
@@ -140,38 +141,46 @@ class Macros:
         return None
 
     def _macro(self, text: str, start: int) -> tuple[str, int]:
+        """The expansion of the % at `start`, and where what it covers ends."""
         opener = text[start + 1 : start + 2]
         if opener == "%":
             return "%", start + 2
         if opener in _BRACKETS:
-            end = self._closing(text, start + 1)
-            if end is None:
-                self.reading.gap(f"a %{opener} that is never closed", self.budget.line)
-                return unknown(f"%{opener}"), start + 2
-            inner, written = text[start + 2 : end], text[start : end + 1]
-            if opener == "(":
-                return unknown(written), end + 1
-            marks, name, joint, argument = _split_call(inner) if opener == "{" else ("", "expr", ":", inner)
-            return self._call(marks, name, argument if joint else None, written), end + 1
-        found = _BARE.match(text, start + 1)
-        if not found:
-            return "%", start + 1
-        marks, name, _, _ = _split_call(found[0])
-        end, written, macro = found.end(), text[start : found.end()], self._look_up(name)
-        if not marks and not macro and name not in _STATEMENTS:
-            # What rpm leaves alone is often meant for the shell: date +%Y, ${name%suffix}.
-            if (
-                len(name) < 3
-                or _DIRECTIVE.fullmatch(name)
-                or _IN_SHELL_BRACES.search(text[max(0, start - 60) : start])
-            ):
-                return written, end
-        elif not marks and (name in _STATEMENTS or (macro and macro.options is not None)):
-            stop = (
-                self._end_of_body(text, end) if name in ("define", "global") else _end_of_arguments(text, end)
-            )
+            return self._bracketed(text, start)
+        if found := _BARE.match(text, start + 1):
+            return self._bare(text, start, found.end())
+        return "%", start + 1
+
+    def _bracketed(self, text: str, start: int) -> tuple[str, int]:
+        """%{macro}, %(shell) or %[expression]."""
+        opener = text[start + 1]
+        closing = self._closing(text, start + 1)
+        if closing is None:
+            self.reading.gap(f"a %{opener} that is never closed", self.budget.line)
+            return unknown(f"%{opener}"), start + 2
+        end = closing + 1
+        inner, written = text[start + 2 : closing], text[start:end]
+        if opener == "(":
+            return unknown(written), end
+        if opener == "[":
+            return self._call("", "expr", inner, written), end
+        marks, name, joint, argument = _split_call(inner)
+        return self._call(marks, name, argument if joint else None, written), end
+
+    def _bare(self, text: str, start: int, end: int) -> tuple[str, int]:
+        """%name, which takes the rest of the line if it has parameters."""
+        written = text[start:end]
+        marks, name, _, _ = _split_call(written[1:])
+        macro = self._look_up(name)
+        if marks:
+            return self._call(marks, name, None, written), end
+        if name in _STATEMENTS or (macro and macro.options is not None):
+            is_definition = name in ("define", "global")
+            stop = self._end_of_body(text, end) if is_definition else _end_of_arguments(text, end)
             return self._call("", name, text[end:stop], written), stop
-        return self._call(marks, name, None, written), end
+        if not macro and _is_left_alone(name, text[max(0, start - 60) : start]):
+            return written, end
+        return self._call("", name, None, written), end
 
     def _end_of_body(self, text: str, at: int) -> int:
         while found := _BODY_END.search(text, at):
@@ -189,22 +198,33 @@ class Macros:
         macro = self._look_up(name)
         with self.budget.nested(f"the macro %{name[:40]}"):
             if "?" in marks or name.startswith("-"):
-                if macro and not macro.sure:
-                    return unknown(written)
-                if bool(macro) == (marks.count("!") % 2 == 1):
-                    return ""
-                return self.expand(argument if argument is not None else macro.body if macro else "")
+                return self._if_defined(macro, marks, argument, written)
+            if macro and macro.options is None:
+                return self.expand(macro.body)
             if macro:
-                return (
-                    self.expand(macro.body) if macro.options is None else self._apply(macro, argument or "")
-                )
+                return self._apply(macro, argument or "")
             if name in _STATEMENTS:
                 self._statement(name, argument or "")
                 return ""
             result = None if argument is None else self._function(name, argument)
-            if result is None and re.fullmatch("__[a-z]+(?:_p)?", name):
+            if result is not None:
+                return result
+            # %{__make} is make, and %{__mkdir_p} is mkdir -p.
+            if re.fullmatch("__[a-z]+(?:_p)?", name):
                 return name[2:].replace("_p", " -p")
-            return unknown(written) if result is None else result
+            return unknown(written)
+
+    def _if_defined(self, macro: Macro | None, marks: str, argument: str | None, written: str) -> str:
+        """%{?name}, %{?name:text} and %{!?name:text}."""
+        if macro and not macro.sure:
+            return unknown(written)
+        negated = marks.count("!") % 2 == 1
+        holds = macro is None if negated else macro is not None
+        if not holds:
+            return ""
+        if argument is not None:
+            return self.expand(argument)
+        return self.expand(macro.body) if macro else ""
 
     def _apply(self, macro: Macro, written: str) -> str:
         words = self.expand(written).split()
@@ -226,9 +246,10 @@ class Macros:
         if name in ("with", "without", "defined", "undefined"):
             subject = self.expand(argument).strip()
             macro = self.table.get(f"with_{subject}" if name.startswith("with") else subject)
-            return (
-                None if macro and not macro.sure else str(int(bool(macro) == (name in ("with", "defined"))))
-            )
+            if macro and not macro.sure:
+                return None
+            holds = macro is not None if name in ("with", "defined") else macro is None
+            return "1" if holds else "0"
         if name == "expand":
             return self.expand(self.expand(argument))
         if name == "expr":
@@ -260,6 +281,11 @@ class Macros:
                 self.table[f"with_{name}"] = Macro("1")
             elif f"_without_{name}" not in self.table and default != 0:
                 self.table[f"with_{name}"] = Macro("1", sure=default is not None and not self.in_doubt)
+
+
+def _is_left_alone(name: str, before: str) -> bool:
+    """An undefined name that is a directive, or meant for the shell: date +%Y, ${name%suffix}."""
+    return len(name) < 3 or bool(_DIRECTIVE.fullmatch(name) or _IN_SHELL_BRACES.search(before))
 
 
 def _split_call(inner: str) -> tuple[str, str, str, str]:

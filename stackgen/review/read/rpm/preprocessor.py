@@ -10,6 +10,7 @@ from stackgen.review.read.buildfile import Located
 from stackgen.review.read.limits import MAX_DEPTH
 from stackgen.review.read.reading import Reading
 from stackgen.review.read.rpm.macros import SECTIONS, Macros, evaluate
+from stackgen.review.read.shell.conditions import all_of, any_of, negation
 from stackgen.review.read.unknown import is_known, shown
 
 SECTION = re.compile(rf"\s*%({SECTIONS})(?!\S)(.*)")
@@ -28,7 +29,7 @@ class _Branch(Struct):
 
     @property
     def reached(self) -> bool | None:
-        return False if False in (self.outer, self.taken) else self.outer and self.taken
+        return all_of([self.outer, self.taken])
 
 
 class Preprocessor:
@@ -104,8 +105,8 @@ class Preprocessor:
             branch = self._branches[-1]
             skipped = branch.outer is False or branch.done is True
             holds = not skipped and (keyword == "else" or self._decide(keyword, expression))
-            branch.taken = None if branch.done is None and holds is not False else holds
-            branch.done = True if branch.done or holds else None if None in (branch.done, holds) else False
+            branch.taken = all_of([negation(branch.done), holds])
+            branch.done = any_of([branch.done, holds])
             inherited = self._branches[-2].doubts if len(self._branches) > 1 else ()
             own = (self.reading.budget.line,) if branch.taken is None else ()
             branch.doubts = (*inherited, *own)[:MAX_DEPTH]
@@ -119,4 +120,6 @@ class Preprocessor:
             return None if value is None else bool(value)
         ours = self.macros.expand("%{_target_cpu}") if keyword.endswith("arch") else "linux"
         listed = ours in expanded.replace(",", " ").split()
-        return listed != ("ifn" in keyword) if listed or is_known(expanded) else None
+        if not listed and not is_known(expanded):
+            return None
+        return not listed if "ifn" in keyword else listed

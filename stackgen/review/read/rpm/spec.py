@@ -108,30 +108,35 @@ class _SpecReader:
         value = Located(text, value.line)
         if tag == "source":
             index = int(number) if number else len(self.sources)
-            self.sources[index] = self.reading.archives[file_name(text)] = self.disk.remote(
-                value, listed=True
-            )
+            self.sources[index] = self.disk.remote(value, listed=True)
+            self.reading.archives[file_name(text)] = self.sources[index]
             self.macros.define(f"SOURCE{index}", f"/SOURCES/{file_name(text)}")
         elif tag == "patch":
             index = int(number) if number else len(self.patches)
             self.patches[index] = file_name(text)
             self.macros.define(f"PATCH{index}", f"/SOURCES/{file_name(text)}")
-        elif tag in ("requires", "buildrequires"):
-            names = [" ".join(name.split()) for name in _REQUIREMENT.findall(text)]
-            if tag == "requires":
-                self.subpackage.requires += names
-            else:
-                self.disk.stage.system_packages |= dict.fromkeys(names, value.line)
+        elif tag == "requires":
+            self.subpackage.requires += _requirements(text)
+        elif tag == "buildrequires":
+            self.disk.stage.system_packages |= dict.fromkeys(_requirements(text), value.line)
         else:
             if self.subpackage is self.main:
-                self.rpm.tags[tag] = value
-                if tag in ("name", "version", "release", "epoch", "url", "summary", "license"):
-                    self.macros.define(tag, text.replace("%", "%%"))
-                    self.main.name = text if tag == "name" else self.main.name
-                elif tag == "exclusivearch" and len(text.split()) == 1 and not self.reading.choices.arch:
-                    self.macros.define("_target_cpu", text)
+                self._read_main_tag(tag, value)
             if tag not in ("version", "release", "epoch"):
                 self.reading.result.other.append(Located(f"{tag}: {text}", value.line))
+
+    def _read_main_tag(self, tag: str, value: Located) -> None:
+        self.rpm.tags[tag] = value
+        if tag == "name":
+            self.main.name = value.text
+        if tag in ("name", "version", "release", "epoch", "url", "summary", "license"):
+            self.macros.define(tag, value.text.replace("%", "%%"))
+        elif tag == "exclusivearch" and len(value.text.split()) == 1 and not self.reading.choices.arch:
+            self.macros.define("_target_cpu", value.text)
+
+    @property
+    def _main_source(self) -> WrittenSource:
+        return self.sources[min(self.sources)]
 
     def _run_scripts(self) -> None:
         programs: dict[str, Program] = {"%setup": self._setup, "%autosetup": self._setup}
@@ -141,7 +146,7 @@ class _SpecReader:
         values = {"RPM_BUILD_ROOT": "/BUILDROOT", "RPM_BUILD_DIR": "/BUILD", "RPM_SOURCE_DIR": "/SOURCES"}
         self._name_main_source()
         if not any("setup" in line.text for name, lines in self.scripts if name == "prep" for line in lines):
-            self.disk.trees[self.top] = self.sources[min(self.sources)]
+            self.disk.trees[self.top] = self._main_source
         for name, lines in sorted(self.scripts, key=lambda script: script[0] != "prep"):
             self.disk.folder = self.top if name in _BUILD_SCRIPTS else "/"
             Shell(self.disk, values, programs).run(Script.of_lines(lines))
@@ -152,7 +157,7 @@ class _SpecReader:
         line = version.line if version else 1
         if not self.sources:
             self.sources[0] = self.reading.add_source(WrittenSource(kind="local", address="", line=line))
-        source = self.sources[min(self.sources)]
+        source = self._main_source
         stem = ARCHIVE.sub("", file_name(source.address))
         exact = version_of_ref(version.text.partition("~")[0]) if version else None
         anonymous = not is_known(stem[:1]) or re.fullmatch(r"v?[0-9a-f.]*|\D*", stem) or stem.startswith(name)
@@ -162,20 +167,20 @@ class _SpecReader:
             source.version = source.version or exact
 
     def _package_named(self, name: str, version: str | None) -> str | None:
-        """site-openmpi 5.0.8 is Open MPI, but hdf5-openmpi 1.14.3 is not: no Open MPI has that version."""
+        """site-ucx 1.19.0 is UCX, but hdf5-ucx 1.14.3 is not, as no UCX has that version."""
         facts = self.reading.facts
-        parts = (facts.identify_name(part).package for part in re.split("[-_]", name[:200]))
-        fitting = (
-            package
-            for package in parts
-            if package and facts.has_recipe(package) and version in facts.catalog.recipe(package).releases
-        )
-        return facts.identify_name(name).package or next(fitting, None)
+        if package := facts.identify_name(name).package:
+            return package
+        for part in re.split("[-_]", name[:200]):
+            package = facts.identify_name(part).package
+            if package and facts.has_recipe(package) and version in facts.catalog.recipe(package).releases:
+                return package
+        return None
 
     def _setup(self, disk: StageDisk, call: Call) -> bool:
         arguments = Arguments(call.words[1:], "nabpS")
         default = self.macros.expand("%{name}-%{version}")
-        main = self.sources[min(self.sources)]
+        main = self._main_source
         disk.folder = "/BUILD"
         self.top = disk.folder = disk.path(arguments.get("n") or default)
         if not arguments.has("T"):
@@ -192,13 +197,18 @@ class _SpecReader:
         arguments = Arguments(call.words[1:], "PpbFdz")
         numbers = [call.program.removeprefix("%patch"), *(word.text for word in arguments.operands)]
         numbers += [value for option, value in arguments.options if option == "P"]
-        source = disk.source_around(disk.folder) or self.sources[min(self.sources)]
+        source = disk.source_around(disk.folder) or self._main_source
         everything = call.program == "%autopatch"
         self.reading.budget.spend(len(self.patches) * 10)
         source.patches += [
             name for index, name in self.patches.items() if everything or str(index) in numbers
         ]
         return True
+
+
+def _requirements(text: str) -> list[str]:
+    """Each name of a Requires line, with its version if it has one."""
+    return [" ".join(requirement.split()) for requirement in _REQUIREMENT.findall(text)]
 
 
 def read_spec(reading: Reading) -> None:

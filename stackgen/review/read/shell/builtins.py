@@ -16,7 +16,7 @@ _WRAPPERS = frozenset({"sudo", "env", "time", "exec", "nice", "nohup", "command"
 _WRAPPER_ARGUMENT = re.compile(r"-.*|[0-9]+[smh]?", re.DOTALL)
 _LEAVERS = ("exit", "return", "break", "continue")
 _NAMES = frozenset({"cd", "pushd", "popd", "set", "shift", "unset", "read", "true", "false", ":", *_LEAVERS})
-_TESTS = ("test", "[", "[[")
+TESTS = ("test", "[", "[[")
 
 
 def unwrap(words: list[Located]) -> tuple[list[Located], list[Located]]:
@@ -69,13 +69,13 @@ class Builtins:
         return done
 
     def handles(self, name: str) -> bool:
-        return name in _NAMES or name in _TESTS
+        return name in _NAMES or name in TESTS
 
     def run(self, words: list[Located]) -> bool | None:
         name, *arguments = (word.text for word in words)
         variables = self.expander.variables
         operands = [argument for argument in arguments if argument == "-" or argument[:1] != "-"]
-        if name in _TESTS:
+        if name in TESTS:
             return decide([name, *arguments])
         if name in _LEAVERS:
             self.leaving = name
@@ -85,9 +85,12 @@ class Builtins:
             variables.arrays["@"] = words[arguments.index("--") + 2 :]
         elif name == "shift" and "@" in variables.arrays:
             variables.arrays["@"] = variables.arrays["@"][1:]
-        elif name in ("unset", "read"):
-            variables.values |= {key: "" if name == "unset" else unknown(f"${key}") for key in operands}
-        return None if name == "read" else name != "false"
+        elif name == "unset":
+            variables.values |= dict.fromkeys(operands, "")
+        elif name == "read":
+            variables.values |= {key: unknown(f"${key}") for key in operands}
+            return None
+        return name != "false"
 
     def _change_folder(self, how: str, folder: str) -> None:
         here = self.disk.folder

@@ -12,7 +12,13 @@ _NUMERIC = {f"-{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "
 
 def any_of(outcomes: Iterable[bool | None]) -> bool | None:
     seen = set(outcomes)
-    return True if True in seen else None if None in seen else False
+    if True in seen:
+        return True
+    return None if None in seen else False
+
+
+def all_of(outcomes: Iterable[bool | None]) -> bool | None:
+    return negation(any_of(map(negation, outcomes)))
 
 
 def negation(outcome: bool | None) -> bool | None:
@@ -21,13 +27,15 @@ def negation(outcome: bool | None) -> bool | None:
 
 def decide(words: Sequence[str]) -> bool | None:
     program, *terms = words
-    terms = terms if program == "test" else terms[:-1]
+    if program != "test":
+        terms = terms[:-1]
     if "(" in terms:
         return None
-    return any_of(
-        negation(any_of(negation(_term(term, program == "[[")) for term in _split(either, ("-a", "&&"))))
-        for either in _split(terms, ("-o", "||"))
-    )
+    alternatives = []
+    for alternative in _split(terms, ("-o", "||")):
+        parts = _split(alternative, ("-a", "&&"))
+        alternatives.append(all_of(_term(part, patterns=program == "[[") for part in parts))
+    return any_of(alternatives)
 
 
 def _split(terms: Sequence[str], joints: tuple[str, str]) -> list[list[str]]:
@@ -51,7 +59,8 @@ def _term(words: Sequence[str], patterns: bool) -> bool | None:
         case ["-z", value]:
             return not value
         case [left, "=" | "==" | "!=" as relation, right]:
-            return (matches(left, right) if patterns else left == right) == (relation != "!=")
+            same = matches(left, right) if patterns else left == right
+            return not same if relation == "!=" else same
         case [left, relation, right] if relation in _NUMERIC:
             if re.fullmatch(r"-?[0-9]{1,18} -?[0-9]{1,18}", f"{left} {right}"):
                 return bool(_NUMERIC[relation](int(left), int(right)))

@@ -92,8 +92,11 @@ class Expander:
                 if index and current:
                     fields.append("".join(current))
                     current = []
-                current += [piece] if piece else []
-        return [Located(field, word.line) for field in fields + (["".join(current)] if current else [])]
+                if piece:
+                    current.append(piece)
+        if current:
+            fields.append("".join(current))
+        return [Located(field, word.line) for field in fields]
 
     def _value(self, part: Part) -> str:
         if isinstance(part, PlainText):
@@ -112,50 +115,78 @@ class Expander:
         if (array := self._array(part)) is not None:
             return " ".join(item.text for item in array)
         if re.fullmatch("[1-9]", part.name) and "@" in self.variables.arrays:
-            return "".join(item.text for item in self.variables.arrays["@"][int(part.name) - 1 :][:1])
+            arguments, position = self.variables.arrays["@"], int(part.name)
+            return arguments[position - 1].text if position <= len(arguments) else ""
         return None if part.subscript else self.variables.get(part.name)
 
     def _parameter(self, part: Parameter) -> str:
-        value, operator = self._look_up(part), part.operator
-        if not operator:
+        value = self._look_up(part)
+        if not part.operator:
             return unknown(part.written) if value is None or part.operand else value
-        missing = value is None or (not value and operator[0] == ":")
-        if operator[-1] in "-=":
-            result = self.text(part.operand) if missing else value or ""
-            if operator[-1] == "=":
-                self.variables.values[part.name] = result
-            return result
-        if operator[-1] == "+":
-            if value and not any(map(is_known, value)):
-                return unknown(shown(part.written))
-            return "" if missing else self.text(part.operand)
-        if operator[-1] == "?":
-            return value or unknown(f"${part.name}")
+        if part.operator[-1] in "-=+?":
+            return self._depending_on_presence(part, value)
         operand = self.text(part.operand)
         if value is None or not is_known(value + operand) or len(value) > _LONGEST_MATCHED:
             return unknown(part.written)
         self.budget.spend(len(value) * 40)
-        edited = _edit(value, operator, operand)
+        edited = _edit(value, part.operator, operand)
         return unknown(part.written) if edited is None else edited
+
+    def _depending_on_presence(self, part: Parameter, value: str | None) -> str:
+        """${X-default}, ${X=default}, ${X+other} and ${X?message}. With a colon, empty counts as missing."""
+        kind = part.operator[-1]
+        missing = value is None or (not value and part.operator[0] == ":")
+        if kind == "?":
+            return value or unknown(f"${part.name}")
+        if kind == "+":
+            may_be_empty = value and not any(map(is_known, value))
+            if may_be_empty:
+                return unknown(shown(part.written))
+            return "" if missing else self.text(part.operand)
+        result = self.text(part.operand) if missing else value or ""
+        if kind == "=":
+            self.variables.values[part.name] = result
+        return result
 
 
 def _edit(value: str, operator: str, operand: str) -> str | None:
-    """${X%.*}, ${X#v}, ${X/a/b}, ${X:0:3} and ${X^^}."""
+    """None for an edit that is not followed."""
     if operator[0] in "#%":
-        cuts = range(len(value) + 1)
-        for cut in reversed(cuts) if operator in ("##", "%") else cuts:
-            gone, kept = (value[:cut], value[cut:]) if operator[0] == "#" else (value[cut:], value[:cut])
-            if matches(gone, operand):
-                return kept
-        return value
+        return _trim(value, operator, operand)
     if operator in ("/", "//"):
-        old, _, new = operand.partition("/")
-        if not old or re.search(r"[?\[]|\*.", old):
-            return None
-        if old.endswith("*"):
-            return value[: value.index(old[:-1])] + new if old[:-1] in value else value
-        return value.replace(old, new, 1 if operator == "/" else -1)
-    if operator == ":" and (found := re.fullmatch(r" *(-?[0-9]{0,4})(?::(-?[0-9]{1,4}))?", operand)):
-        rest = value[int(found[1]) if found[1].strip("-") else 0 :]
-        return rest[: int(found[2])] if found[2] else rest
+        return _substitute(value, operand, everywhere=operator == "//")
+    if operator == ":":
+        return _substring(value, operand)
     return {"^^": value.upper(), ",,": value.lower()}.get(operator)
+
+
+def _trim(value: str, operator: str, pattern: str) -> str:
+    """${X#v} cuts from the start and ${X%.*} from the end. Doubled, they cut as much as they can."""
+    cuts = range(len(value) + 1)
+    for cut in reversed(cuts) if operator in ("##", "%") else cuts:
+        start, end = value[:cut], value[cut:]
+        gone, kept = (start, end) if operator[0] == "#" else (end, start)
+        if matches(gone, pattern):
+            return kept
+    return value
+
+
+def _substitute(value: str, operand: str, everywhere: bool) -> str | None:
+    """${X/old/new}, where the only wildcard may be a * at the end of `old`."""
+    old, _, new = operand.partition("/")
+    if not old or re.search(r"[?\[]|\*.", old):
+        return None
+    if old.endswith("*"):
+        start = value.find(old[:-1])
+        return value if start < 0 else value[:start] + new
+    return value.replace(old, new, -1 if everywhere else 1)
+
+
+def _substring(value: str, operand: str) -> str | None:
+    """${X:offset:length}"""
+    found = re.fullmatch(r" *(-?[0-9]{0,4})(?::(-?[0-9]{1,4}))?", operand)
+    if not found:
+        return None
+    offset, length = found.groups()
+    rest = value[int(offset) :] if offset.strip("-") else value
+    return rest[: int(length)] if length else rest

@@ -7,12 +7,13 @@ import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
+from stackgen.review.read.arguments import split_assignments
 from stackgen.review.read.buildfile import Command, Cut, Located
 from stackgen.review.read.disk import Call, StageDisk, Stream
 from stackgen.review.read.programs import Program, program_for
-from stackgen.review.read.shell.builtins import ASSIGNMENT, Builtins, unwrap
+from stackgen.review.read.shell.builtins import ASSIGNMENT, TESTS, Builtins, unwrap
 from stackgen.review.read.shell.conditions import any_of, negation
 from stackgen.review.read.shell.expansion import Expander, Variables, matches, merge_variables
 from stackgen.review.read.shell.parser import Parser
@@ -72,7 +73,9 @@ class Shell:
     def _declare_flag_variables(self, text: str) -> None:
         """A variable in which a script gathers flags is its own, and so empty until a branch sets it."""
         variables = self.expander.variables
-        for name in () if _READS_SETTINGS.search(text) else _GATHERS_FLAGS.findall(text):
+        if _READS_SETTINGS.search(text):
+            return
+        for name in _GATHERS_FLAGS.findall(text):
             if variables.get(name) is None:
                 variables.values[name] = ""
 
@@ -87,7 +90,9 @@ class Shell:
 
     def _block(self, block: Block) -> bool | None:
         status: bool | None = True
-        for arm, chains in [(arm, list(chains)) for arm, chains in groupby(block, self._undecided_arm)]:
+        # Grouped beforehand, as entering an arm changes what _undecided_arm answers.
+        runs = [(arm, list(chains)) for arm, chains in groupby(block, self._undecided_arm)]
+        for arm, chains in runs:
             if arm is not None and not self.builtins.leaving:
                 self._doubts += 1
                 self._branches([partial(self._block, chains), lambda: None])
@@ -108,22 +113,23 @@ class Shell:
         status = self._pipeline(chain[0])
         assumed = not self._is_test(chain[0])
         for index, pipeline in enumerate(chain[1:], 2):
-            wanted = pipeline.joint == "&&"
             if self.builtins.leaving:
                 break
-            goes_on = index < len(chain) and chain[index].joint == "&&"
-            if status is wanted or (status is None and wanted and goes_on and not self._asking):
+            after_success = pipeline.joint == "&&"
+            # In `question && a && b` the author counts on a yes; `question && a` is a branch.
+            goes_on = after_success and index < len(chain) and chain[index].joint == "&&"
+            if status is after_success or (status is None and goes_on and not self._asking):
                 status = self._pipeline(pipeline)
                 assumed = not self._is_test(pipeline)
-            elif status is None or (assumed and not wanted):
+            elif status is None or (assumed and not after_success):
                 self._branches([partial(self._pipeline, pipeline), lambda: None])
-                status = None if wanted or self._asking else True
+                status = None if after_success or self._asking else True
         return status
 
     @staticmethod
     def _is_test(pipeline: Pipeline) -> bool:
         last = pipeline.statements[-1]
-        return isinstance(last, Simple) and [w.written for w in last.words[:1]] in (["["], ["[["], ["test"])
+        return isinstance(last, Simple) and bool(last.words) and last.words[0].written in TESTS
 
     def _branches(self, branches: Sequence[Callable[[], object]]) -> None:
         before, folder, was_conditional = self.expander.variables, self.disk.folder, self._conditional
@@ -221,7 +227,8 @@ class Shell:
             self.expander.variables.values[loop.variable] = item.text
             self._block(loop.body)
             leaving = self.builtins.leaving
-            self.builtins.leaving = "" if leaving in ("break", "continue") else leaving
+            if leaving in ("break", "continue"):
+                self.builtins.leaving = ""
             if leaving not in ("", "continue"):
                 break
 
@@ -259,7 +266,8 @@ class Shell:
         status = body()
         if path:
             self.disk.write(path, self._stdout, append)
-            self._note([Located(f">{path}", redirects[0].target.line)] if self._stdout.lines else [])
+            if self._stdout.lines:
+                self._note([Located(f">{path}", redirects[0].target.line)])
         self._stdin, self._stdout, self._consumed = outer
         return status
 
@@ -269,8 +277,8 @@ class Shell:
 
     def _simple(self, command: Simple) -> bool | None:
         self.budget.line = command.words[0].line if command.words else command.last_line
-        count = next((n for n, w in enumerate(command.words) if not ASSIGNMENT.match(w.written)), None)
-        assignments, rest = command.words[:count], [] if count is None else command.words[count:]
+        assignments = list(takewhile(lambda word: ASSIGNMENT.match(word.written), command.words))
+        rest = command.words[len(assignments) :]
         if rest and rest[0].written in ("export", "local", "declare", "readonly", "typeset"):
             assignments, rest = rest[1:], []
         if rest and rest[0].written == "[[":
@@ -302,14 +310,14 @@ class Shell:
             return self._call_function(name, words[1:])
         if self.builtins.handles(name):
             return self.builtins.run(words)
-        extra = dict(word.text.partition("=")[::2] for word in (*given, *more))
+        extra = split_assignments(word.text for word in (*given, *more))
         if script := self._script_of(words):
             body = partial(self._run_nested, script, extra)
             return body() if name in ("eval", ".", "source") else self._subshell(body)
         if posixpath.basename(name) in _SHELLS:
             if self._stdin.source:
                 self._stdin.source.is_code = True
-            words = words[next((n for n, w in enumerate(words) if n and w.text[:1] != "-"), 0) :]
+            words = _command_given_to_shell(words)
         call = Call(
             words=words,
             variable=lambda name: extra.get(name, self.expander.variables.get(name)),
@@ -355,3 +363,11 @@ class Shell:
         if self.builtins.leaving == "return":
             self.builtins.leaving = ""
         return None if self._asking else status
+
+
+def _command_given_to_shell(words: list[Located]) -> list[Located]:
+    """`sh -x ./configure --help` runs `./configure --help`."""
+    for index, word in enumerate(words[1:], 1):
+        if not word.text.startswith("-"):
+            return words[index:]
+    return words

@@ -1,4 +1,8 @@
-"""Parses POSIX shell, and the parts of bash that build scripts use."""
+"""Parses POSIX shell, and the parts of bash that build scripts use.
+
+tree-sitter-bash is not used, because it misreads a line that is a lone backslash and gives no error.
+Where a continued command ends is the very thing that lint judges.
+"""
 
 import re
 
@@ -69,7 +73,8 @@ class Parser(Scanner):
 
     def _accept(self, keyword: str) -> bool:
         matches = self._keyword() == keyword
-        self.at += len(keyword) if matches else 0
+        if matches:
+            self.at += len(keyword)
         return matches
 
     def _skip_blanks(self) -> None:
@@ -157,7 +162,7 @@ class Parser(Scanner):
         self._skip_blanks()
         while self._redirect(redirects):
             self._skip_blanks()
-        return Group([[Pipeline("", False, [statement], line)]], False, redirects) if redirects else statement
+        return Group(_block_of(statement, line), False, redirects) if redirects else statement
 
     def _compound(self, keyword: str, line: int) -> Statement:
         if keyword == "if":
@@ -174,7 +179,7 @@ class Parser(Scanner):
         self._skip_blanks()
         name = self.take(_FUNCTION).partition("(")[0].strip() or self.word().written
         self._skip_lines()
-        return Function(name, [[Pipeline("", False, [self._statement()], line)]])
+        return Function(name, _block_of(self._statement(), line))
 
     def _until(self, closer: str, line: int) -> Block:
         block = self._block()
@@ -196,7 +201,8 @@ class Parser(Scanner):
         self.close("in", line)
         self._skip_lines()
         while self._keyword() != "esac":
-            self.at += self.peek() == "("
+            if self.peek() == "(":
+                self.at += 1
             patterns = self._words()
             while self.take(_PIPE):
                 patterns += self._words()
@@ -217,7 +223,9 @@ class Parser(Scanner):
             self.skip_parentheses(0)
         words = self._words()
         self._until("do", line)
-        return Loop(words[0].written if words[1:] else None, words[2:], self._until("done", line))
+        # The words are NAME in ITEM…
+        variable = words[0].written if len(words) > 1 else None
+        return Loop(variable, words[2:], self._until("done", line))
 
     def _words(self) -> list[Word]:
         words = []
@@ -278,11 +286,7 @@ class Parser(Scanner):
                 ending = "comment" if escaped[1] else "space"
                 break
             if self.peek() in ("#", "\n"):
-                last = command.words[-1].written if command.words else ""
-                if "\n" in blanks or last.endswith("\\\n"):
-                    ending = "comment" if self.peek() == "#" else "blank"
-                elif last.endswith("\\ "):
-                    ending = "space"
+                ending = self._ending_at_line_end(command, blanks)
                 break
             if self._redirect(command.redirects):
                 continue
@@ -297,9 +301,20 @@ class Parser(Scanner):
         self._previous = command
         return command
 
+    def _ending_at_line_end(self, command: Simple, blanks: str) -> Ending:
+        last = command.words[-1].written if command.words else ""
+        was_continued = "\n" in blanks or last.endswith("\\\n")
+        if was_continued:
+            return "comment" if self.peek() == "#" else "blank"
+        return "space" if last.endswith("\\ ") else "missing"
+
     def _indented_sequel(self, start: int) -> str:
         """The next line of code, if it is indented deeper than the command that begins at `start`."""
         before = self.text[max(0, start - 400) : start].rpartition("\n")[2].expandtabs()
         found = _NEXT_CODE.match(self.text, self.at)
         deeper = found and len(found[1].expandtabs()) > len(before) - len(before.lstrip())
         return found[2] if found and deeper else ""
+
+
+def _block_of(statement: Statement, line: int) -> Block:
+    return [[Pipeline("", False, [statement], line)]]

@@ -61,7 +61,9 @@ class Scanner:
     def inner_block(self) -> Block:
         """The commands of $(…). Only a parser knows them; a Dockerfile's own words have none."""
         self.skip_parentheses()
-        self.at -= self.text[self.at - 1] == ")"
+        # The caller takes the closing one.
+        if self.text[self.at - 1] == ")":
+            self.at -= 1
         return []
 
     def backquoted_block(self, text: str, line: int) -> Block:

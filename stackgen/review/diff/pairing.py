@@ -1,0 +1,84 @@
+"""Which files of the two sides are compared with which."""
+
+import posixpath
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stackgen.review.diff.changes import Change
+from stackgen.review.diff.sides import Document, Folder
+from stackgen.review.diff.view import View
+from stackgen.review.read.buildfile import BuildFile
+
+_SPECS = ""
+
+
+class DocumentPair(NamedTuple):
+    """Each side is one image's file, or the specs of a stack, or nothing."""
+
+    old: list[Document]
+    new: list[Document]
+
+
+def pair_documents(old: Folder, new: Folder, kinds: tuple[str, str]) -> list[DocumentPair]:
+    """`kinds` are those of the two sides."""
+    before, after = _groups(old), _groups(new)
+    first_before, first_after = next(iter(before.values()), []), next(iter(after.values()), [])
+    if kinds[0] == "file" and after:
+        return [DocumentPair(first_before, _counterpart(first_before[0], after))]
+    if kinds[1] == "file" and before:
+        return [DocumentPair(_counterpart(first_after[0], before), first_after)]
+    shared = [name for name in before if name in after]
+    if kinds == ("stack", "stack"):
+        # A stack's definition tells nothing that its Dockerfile does not.
+        shared = [name for name in shared if before[name][0].format != "apptainer"]
+    if shared:
+        return [DocumentPair(before[name], after[name]) for name in shared]
+    return [DocumentPair(first_before, first_after)] if before or after else []
+
+
+def unpaired_documents(old: Folder, new: Folder) -> Iterator[Change]:
+    """Folders with no file in common are compared across formats instead."""
+    before, after = _groups(old).keys(), _groups(new).keys()
+    if before & after:
+        for name in sorted(before ^ after):
+            yield came_or_went(name or "specs", came=name in after)
+
+
+def came_or_went(name: str, came: bool) -> Change:
+    old, new = (None, "present") if came else ("present", None)
+    return Change(None, "stack", name, old, new)
+
+
+def _groups(folder: Folder) -> dict[str, list[Document]]:
+    """The specs together and first, as they tell most about dependencies; then each image's file."""
+    documents = sorted(folder.documents.items(), key=lambda pair: pair[0])
+    specs = [document for _, document in documents if document.format == "rpm"]
+    images = {name: [document] for name, document in documents if document.format != "rpm"}
+    return {_SPECS: specs, **images} if specs else images
+
+
+def _counterpart(single: Document, groups: dict[str, list[Document]]) -> list[Document]:
+    """The other side's files in the same format if it has any; for a spec, that of the same package."""
+    alike = [group for group in groups.values() if group[0].format == single.format]
+    group = alike[0] if alike else list(groups.values())[-1]
+    if single.format != "rpm":
+        return group
+    built = set(_package_names(single.file))
+    return [document for document in group if built.intersection(_package_names(document.file))] or group
+
+
+def pair_files(old: View, new: View) -> list[tuple[BuildFile, BuildFile]]:
+    """Specs go together by their file's name, or else by what they build."""
+    if len(old.files) == len(new.files) == 1 or old.is_rpm != new.is_rpm:
+        return list(zip(old.files[:1], new.files[:1], strict=False))
+    by_name = {posixpath.basename(file.path): file for file in old.files}
+    by_packages = {_package_names(file): file for file in old.files if file.packages}
+    pairs = []
+    for file in new.files:
+        if earlier := by_name.get(posixpath.basename(file.path)) or by_packages.get(_package_names(file)):
+            pairs.append((earlier, file))
+    return pairs
+
+
+def _package_names(file: BuildFile) -> tuple[str, ...]:
+    return tuple(package.name for package in file.packages)

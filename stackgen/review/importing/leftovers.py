@@ -1,0 +1,69 @@
+"""What a stack file has no place for, told in the comments at its top."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from stackgen.base.text import printable
+from stackgen.model.plan import Plan
+from stackgen.review.importing.draft import Draft
+from stackgen.review.lint.checks import presentable
+from stackgen.review.read.buildfile import BuildFile, WrittenPackage
+from stackgen.review.read.programs import package_name
+
+
+def note_leftovers(draft: Draft, files: Sequence[BuildFile], kept: Sequence[WrittenPackage]) -> None:
+    for package in kept:
+        _note_package(draft, package)
+    if others := _other_system_packages(draft.plan, files):
+        draft.leave_out(None, f"system packages, which `image.packages` can hold: {' '.join(others)}")
+    for file in files:
+        _note_file(draft, file)
+    draft.leave_out(None, "any other command or setting; `image.steps` can hold commands")
+
+
+def _note_package(draft: Draft, package: WrittenPackage) -> None:
+    name, source = package.name, package.source
+    for patch in source.patches:
+        draft.leave_out(source.line, f"the patch {patch}: list its file under `patches` of {name}")
+    if source.edited:
+        draft.leave_out(package.line, f"edits to the source of {name}: make them a patch")
+    ours = set(draft.plan.package(name).ldflags)
+    for variable in ("LDFLAGS", "CPPFLAGS", "LIBS"):
+        if theirs := [word for word in package.environment.get(variable, "").split() if word not in ours]:
+            draft.leave_out(package.line, f"{variable} of {name}: {' '.join(theirs)}")
+
+
+def _other_system_packages(plan: Plan, files: Sequence[BuildFile]) -> list[str]:
+    """Those that the files install and the stack does not."""
+    installed = [*plan.fetch_packages, *plan.toolchain_packages, *plan.image_packages]
+    for package in plan.packages:
+        installed += package.build_packages
+    named = {package_name(name) for file in files for stage in file.stages for name in stage.system_packages}
+    others = named - set(map(package_name, installed))
+    return sorted(name for name in others if not name.startswith(f"{plan.name}-"))
+
+
+def _note_file(draft: Draft, file: BuildFile) -> None:
+    for what, line in file.gaps:
+        draft.leave_out(line, what)
+    for cut in file.cuts:
+        draft.leave_out(cut.line, f"what a broken continuation cuts off: {cut.lost}")
+    for source in file.sources:
+        if not source.package and source.is_code and source.kind != "local":
+            draft.leave_out(source.line, f"other software: {source.address}")
+
+
+def header(files: Sequence[BuildFile], draft: Draft) -> str:
+    lines = [
+        f"Imported from {', '.join(file.path for file in files)}.",
+        "The recipes add flags of their own; `stackgen diff` against the original shows them.",
+    ]
+    if not all(map(os.path.isabs, draft.stack.recipes)):
+        lines.append("`recipes` counts from this file's folder, so save it where `stackgen import` was run.")
+    lines.append("Not carried over:")
+    # By line, and what has none comes last.
+    for line, text in sorted(dict.fromkeys(draft.left_out), key=lambda item: (item[0] is None, item[0] or 0)):
+        lines.append(f"- line {line}: {text}" if line and len(files) == 1 else f"- {text}")
+    one_line = (re.sub(r"[\s\ufeff\ufffe\uffff]+", " ", presentable(line)) for line in lines)
+    return "".join(f"# {printable(line)}\n" for line in one_line)
