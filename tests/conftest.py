@@ -11,6 +11,27 @@ class Result(NamedTuple):
     err: str
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail every test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return refuse_skip(item.config, (yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return refuse_skip(collector.config, (yield))
+
+
+def refuse_skip(config, report):
+    if report.skipped and config.getoption("--no-skips"):
+        report.outcome = "failed"
+        report.longrepr = f"--no-skips: {report.longrepr}"
+    return report
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

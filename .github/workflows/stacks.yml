@@ -3,7 +3,7 @@ name: stacks
 
 on:
   pull_request:
-    paths: [recipes/**, templates/**, Dockerfiles/**, specs/**, stackgen/build/**, .github/workflows/stacks.yml]
+    paths: [recipes/**, templates/**, Dockerfiles/**, specs/**, stackgen/pipeline/**, .github/workflows/stacks.yml]
   push:
     branches: [main]
   # Bases and repositories change without us.

@@ -1,6 +1,7 @@
 """An HTTP server on loopback that misbehaves on request."""
 
 import contextlib
+import posixpath
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
@@ -45,7 +46,8 @@ def stall(body):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append((self.path, self.headers))
-        answers = self.server.answers.get(urlsplit(self.path).path[1:], [refuse(404)])
+        name = posixpath.normpath(urlsplit(self.path).path).lstrip("/")  # apt asks for /./NAME
+        answers = self.server.answers.get(name, [refuse(404)])
         with contextlib.suppress(ConnectionError):
             (answers.pop(0) if len(answers) > 1 else answers[0])(self)
 

@@ -1,17 +1,15 @@
 """A site's stack of two packages that need no compiler. `greeter` builds only where `words` is installed."""
 
-import gzip
 import hashlib
-import io
 import random
 import signal
 import subprocess
-import tarfile
 from pathlib import Path
 
 import yaml
 
 from tests.pipeline.server import send
+from tests.support import tarball
 
 WORDS, GREETER = "words-1.0.tar.gz", "greeter-1.0.tar.gz"
 
@@ -28,16 +26,10 @@ install:
 
 def _tarball(name, text, needs):
     files = {
-        "Makefile": _MAKEFILE.format(name=name, text=text, needs=needs).encode(),
+        "Makefile": _MAKEFILE.format(name=name, text=text, needs=needs),
         "ballast": random.Random(name).randbytes(300_000),
     }
-    buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w") as tar:
-        for path, content in files.items():
-            info = tarfile.TarInfo(f"{name}-1.0/{path}")
-            info.size, info.mtime = len(content), 1_700_000_000
-            tar.addfile(info, io.BytesIO(content))
-    return gzip.compress(buffer.getvalue(), 1, mtime=0)
+    return tarball(files, f"{name}-1.0")
 
 
 ARCHIVES = {

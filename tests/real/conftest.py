@@ -1,11 +1,25 @@
 import pytest
 
-from tests.real import host, stacks
+from tests.real import stacks
+
+# CI has time to compile mpi5 alone.
+LONG_FIXTURES = ("mpi4", "image")
 
 
-@pytest.fixture(scope="session")
-def archives():
-    return {name: host.archive(name) for name in host.VERSIONS}
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks a test `long` if it takes one of those fixtures, or has its name as a parameter."""
+    for item in items:
+        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        names = [*item.fixturenames, *parameters]
+        if item.get_closest_marker("real") and any(name in LONG_FIXTURES for name in names):
+            item.add_marker(pytest.mark.long)
+
+
+def build_long(request, stack, builder):
+    if not any(item.get_closest_marker("long") for item in request.session.items):
+        pytest.fail(f"a test asks for {request.fixturename} as it runs: mark it with pytest.mark.long")
+    return stacks.build_once(stack(), builder)
 
 
 @pytest.fixture(scope="session")
@@ -15,12 +29,12 @@ def mpi5():
 
 
 @pytest.fixture(scope="session")
-def mpi4():
+def mpi4(request):
     """Open MPI 4.1 for CPUs with mpi4py, installed from its RPMs."""
-    return stacks.build_once(stacks.cpu_stack(), stacks.build_and_install_rpms)
+    return build_long(request, stacks.cpu_stack, stacks.build_and_install_rpms)
 
 
 @pytest.fixture(scope="session")
-def image():
-    """Open MPI 5 with ROCm and sshd, as the images localhost/NAME:devel and :runtime."""
-    return stacks.build_once(stacks.image_stack(), stacks.build_image)
+def image(request):
+    """Open MPI 5 with ROCm, Fortran and sshd, as the images localhost/NAME:devel and :runtime."""
+    return build_long(request, stacks.image_stack, stacks.build_image)

@@ -1,5 +1,6 @@
 """What real builds need, had from a Debian 12 host's package archives alone: sources, SDKs and a base image."""
 
+import contextlib
 import hashlib
 import os
 import re
@@ -172,18 +173,27 @@ def has_image(name):
     return run("buildah", "inspect", "--type=image", name, check=False).returncode == 0
 
 
+@contextlib.contextmanager
+def working_container(image):
+    name = run("buildah", "from", "--pull-never", image).stdout.split()[-1]
+    try:
+        yield name
+    finally:
+        run("buildah", "rm", name)
+
+
 def base_image():
     """Debian 12 with ccache, which uses /ccache when `buildah_options` mounts it."""
     if not has_image(BASE_IMAGE):
-        container = run("buildah", "from", "scratch").stdout.split()[-1]
-        run("buildah", "add", container, base_tarball(), "/")
         settings = {
             "PATH": "/usr/lib/ccache:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
             "CCACHE_DIR": "/ccache",
+            **ccache_settings("/src"),
         }
-        for name, value in (settings | ccache_settings("/src")).items():
-            run("buildah", "config", "--env", f"{name}={value}", container)
-        run("buildah", "commit", "--rm", container, BASE_IMAGE)
+        with working_container("scratch") as name:
+            run("buildah", "add", name, base_tarball(), "/")
+            run("buildah", "config", *(f"--env={key}={value}" for key, value in settings.items()), name)
+            run("buildah", "commit", name, BASE_IMAGE)
     return BASE_IMAGE
 
 

@@ -133,7 +133,18 @@ def build_and_install_rpms(built):
 
 def buildah(rendered, tag, log, *options):
     return logged(
-        ["buildah", "build", "--layers", *host.buildah_options(), "--tag", tag, *options, rendered], log
+        [
+            "buildah",
+            "build",
+            "--layers",
+            "--force-rm",
+            *host.buildah_options(),
+            "--tag",
+            tag,
+            *options,
+            rendered,
+        ],
+        log,
     )
 
 
@@ -148,7 +159,6 @@ def build_image(built):
 @contextlib.contextmanager
 def container(image):
     """Gives a function that runs a command in the image, by default with loopback alone, and has its `.root`."""
-    name = run("buildah", "from", "--pull-never", image).stdout.split()[-1]
 
     def inside(*command, options=(), network=False):
         alone = () if network else ("unshare", "--net", "sh", "-ec", 'ip link set lo up; exec "$@"', "sh")
@@ -156,11 +166,9 @@ def container(image):
             *alone, "buildah", "run", *host.buildah_options(), *options, name, "--", *command, timeout=900
         ).stdout
 
-    try:
+    with host.working_container(image) as name:
         inside.root = Path(run("buildah", "mount", name).stdout.split()[-1])
         yield inside
-    finally:
-        run("buildah", "rm", name)
 
 
 def build_once(stack, builder):

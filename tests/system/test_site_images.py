@@ -1,18 +1,18 @@
 """A site's own package, from a signed vendor repository on loopback, as an image and as an Apptainer definition."""
 
-import functools
-import http.server
 import re
 import shutil
-import threading
 
 import pytest
 
-from tests.core.helpers import make_archive, write
+from tests.core.helpers import write
+from tests.pipeline.server import Server, send
+from tests.pipeline.tiny import sha256
 from tests.real import host, stacks
 from tests.real.host import run
+from tests.support import tarball
 
-pytestmark = pytest.mark.real
+pytestmark = pytest.mark.tools
 
 RECIPE = """
 build: make
@@ -33,7 +33,7 @@ install:
 
 @pytest.fixture(scope="module")
 def vendor(tmp_path_factory):
-    """A flat apt repository with the vendor's package names, signed by a new key. Gives the `repository` setting."""
+    """A flat apt repository with the vendor's package names, signed by a new key. Gives `repository` and `source`."""
     folder = tmp_path_factory.mktemp("vendor")
     public, keys = folder / "public", folder / "keys"
     public.mkdir()
@@ -51,19 +51,12 @@ def vendor(tmp_path_factory):
     run(*gpg, "--output", public / "key.pub", "--armor", "--export")
     fingerprint = re.search(r"^fpr:+(\w+)", run(*gpg, "--list-keys", "--with-colons").stdout, re.MULTILINE)[1]
     run("gpgconf", "--homedir", keys, "--kill", "all")
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=public)
-    make_archive(
-        public / "greeter-1.0.tar.gz", {"Makefile": MAKEFILE.replace("hello", "bye"), "note": "old\n"}
-    )
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}"
-        source = {
-            "url": f"{url}/greeter-1.0.tar.gz",
-            "sha256": run("sha256sum", public / "greeter-1.0.tar.gz").stdout[:64],
-        }
-        yield {"url": url, "key": f"{url}/key.pub", "fingerprint": fingerprint}, source
-        server.shutdown()
+    archive = tarball({"Makefile": MAKEFILE.replace("hello", "bye"), "note": "old\n"})
+    (public / "greeter-1.0.tar.gz").write_bytes(archive)
+    with Server() as server:
+        server.answers = {path.name: [send(path.read_bytes())] for path in public.iterdir()}
+        repository = {"url": server.url, "key": f"{server.url}/key.pub", "fingerprint": fingerprint}
+        yield repository, {"url": f"{server.url}/greeter-1.0.tar.gz", "sha256": sha256(archive)}
 
 
 @pytest.fixture
@@ -104,14 +97,15 @@ def test_another_key_or_another_archive_stops_the_image(stack, tmp_path):
     cuda = stack["packages"]["cuda"]
     stack["packages"]["cuda"] = {"repository": cuda["repository"] | {"fingerprint": "A" * 40}}
     status, log = build(stack, tmp_path)
-    assert (status != 0, "\nstackgen: cuda: the key of the repository is not" in log.read_text()) == (
-        True,
-        True,
-    )
+    assert status != 0 and "\nstackgen: cuda: the key of the repository is not" in log.read_text()
     stack["packages"]["cuda"] = cuda
     stack["packages"]["greeter"]["source"] = stack["packages"]["greeter"]["source"] | {"sha256": "0" * 64}
     status, log = build(stack, tmp_path)
-    assert (status != 0, "greeter-1.0.tar.gz: FAILED" in log.read_text()) == (True, True)
+    assert status != 0 and "greeter-1.0.tar.gz: FAILED" in log.read_text()
+
+
+def sections_of(stage):
+    return dict(re.findall(r"^%(\w+).*\n((?: .*\n|\n)*)", stage, re.MULTILINE))
 
 
 def test_the_apptainer_definition_in_a_chroot(stack, tmp_path):
@@ -120,12 +114,8 @@ def test_the_apptainer_definition_in_a_chroot(stack, tmp_path):
     write(tmp_path / "site/greeter/recipe.yaml", RECIPE + "needs: [hwloc]\n")
     stack["without"] = ["hwloc.cuda"]
     rendered = stacks.render(stack, tmp_path, "--format", "apptainer")
-    first, second = (
-        dict(re.findall(r"^%(\w+).*\n((?: .*\n|\n)*)", stage, re.MULTILINE))
-        for stage in re.split(r"^Bootstrap:", (rendered / "Apptainer.def").read_text(), flags=re.MULTILINE)[
-            1:
-        ]
-    )
+    _, *stages = re.split(r"^Bootstrap:", (rendered / "Apptainer.def").read_text(), flags=re.MULTILINE)
+    first, second = map(sections_of, stages)
     with stacks.container(host.base_image()) as builder, stacks.container(host.base_image()) as final:
         run("sh", "-ec", first["setup"], cwd=rendered, env={"APPTAINER_ROOTFS": str(builder.root)})
         builder("sh", "-ec", first["post"], network=True)

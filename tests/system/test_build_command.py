@@ -13,7 +13,7 @@ from tests.real import host, stacks
 from tests.real.host import run
 from tests.support import STACKGEN, wait_for
 
-pytestmark = pytest.mark.real
+pytestmark = pytest.mark.tools
 
 TAG = "localhost/stackgen-test-tiny:1"
 DNF_IMAGE = "localhost/stackgen-test-dnf:1"
@@ -89,7 +89,15 @@ def dnf_image(folder):
         (folder / "Dockerfile").write_text(
             f"FROM {host.base_image()}\nCOPY system.spec setup /\nRUN sh -e /setup\n"
         )
-        run("buildah", "build", *host.buildah_options(), f"--tag={DNF_IMAGE}", folder)
+        run(
+            "buildah",
+            "build",
+            "--no-cache",
+            "--force-rm",
+            *host.buildah_options(),
+            f"--tag={DNF_IMAGE}",
+            folder,
+        )
     return DNF_IMAGE
 
 
@@ -146,8 +154,8 @@ def test_rpms_are_built_again_on_a_newer_base_image(command, tmp_path):
     run("buildah", "tag", base, moving_tag)
     run(*build)
     assert "words: already built" in run(*build).stdout
-    newer = run("buildah", "from", "--pull-never", base).stdout.split()[-1]
-    run("buildah", "commit", "--rm", newer, moving_tag)
+    with host.working_container(base) as newer:
+        run("buildah", "commit", newer, moving_tag)
     try:
         assert "words: built" in run(*build).stdout
     finally:

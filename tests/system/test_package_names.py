@@ -5,7 +5,7 @@ import pytest
 from stackgen.load.catalog import Catalog
 from tests.real import host, stacks
 
-pytestmark = pytest.mark.real
+pytestmark = pytest.mark.tools
 
 
 def test_apt_knows_every_package():

@@ -5,9 +5,10 @@ import tarfile
 
 import pytest
 
+from tests.real import host
 from tests.review.support import faults, flags, read
 
-pytestmark = pytest.mark.real
+pytestmark = pytest.mark.tools
 
 OWN_SPEC = {
     "openmpi5": ("openmpi", "contrib/dist/linux/openmpi.spec"),
@@ -27,9 +28,9 @@ def specs_in(archive):
 
 
 @pytest.mark.parametrize("name", OWN_SPEC)
-def test_upstream_specs_are_read_with_no_false_error(archives, name):
+def test_upstream_specs_are_read_with_no_false_error(name):
     package, path = OWN_SPEC[name]
-    version, specs = specs_in(archives[name])
+    version, specs = specs_in(host.archive(name))
     given = {"version": version}
     (build,) = read(specs[path], macros=given).packages
     assert (build.name, build.version, build.complete) == (package, version, True)
@@ -39,8 +40,8 @@ def test_upstream_specs_are_read_with_no_false_error(archives, name):
     assert [fault for text in specs.values() for fault in faults(text) if fault[2] == "error"] == []
 
 
-def test_the_parametric_macros_of_ucx_follow_its_bconds(archives):
-    text = specs_in(archives["ucx"])[1]["ucx.spec.in"]
+def test_the_parametric_macros_of_ucx_follow_its_bconds():
+    text = specs_in(host.archive("ucx"))[1]["ucx.spec.in"]
     assert {"--without-cuda", "--with-verbs"} <= set(flags(text))
     assert {"--with-cuda", "--without-verbs"} <= set(
         flags(text, macros={"_with_cuda": "1", "_without_ib": "1"})
