@@ -57,7 +57,10 @@ def _download(url, path, sha256):
         response.raise_for_status()
         assert hashlib.sha256(response.content).hexdigest() == sha256, f"{path.name} has another checksum"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(response.content)
+        # Whole or not at all, as CI runs two suites at once.
+        partial = path.with_name(f"{path.name}.{os.getpid()}")
+        partial.write_bytes(response.content)
+        partial.rename(path)
     return path
 
 
@@ -164,7 +167,9 @@ def base_tarball():
         partial = path.with_name("partial.tar")
         partial.unlink(missing_ok=True)
         CACHE.mkdir(parents=True, exist_ok=True)
-        run("mmdebstrap", "--variant=apt", "--include=ccache", "bookworm", partial, debian_mirror())
+        # As in Debian's own images, dpkg does not wait for the disk.
+        options = ["--variant=apt", "--include=ccache", "--dpkgopt=force-unsafe-io"]
+        run("mmdebstrap", *options, "bookworm", partial, debian_mirror())
         partial.rename(path)
     return path
 
