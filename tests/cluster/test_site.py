@@ -258,6 +258,7 @@ def signature(**keys):
         ("x/signatures.yaml", "launcher_noise: (?i)noise", ":1: this key takes no capturing group"),
         ("x/signatures.yaml", "prefixes: {holds: a, match: '['}", ":1: not a regular expression"),
         ("signatures.yaml", signature(), ": this file lies in no package's folder"),
+        ("ucx/recipe.yaml", "libraries: lib(", ":1: not a regular expression"),
         ("ucx/verify.yaml", "library: lib(", ":1: not a regular expression"),
         (
             "ucx/verify.yaml",
@@ -284,6 +285,7 @@ def test_a_fault_in_a_sites_file_is_located(cli, site, file, text, message):
     site({file: text})
     commands = {
         "signatures.yaml": ("doctor", *SITE, os.devnull),
+        "recipe.yaml": ("verify", *SITE, "."),
         "verify.yaml": ("verify", *SITE, "."),
         "launch.yaml": ("launch", *SITE, "--dry-run", "--mpi-version", "5", "app"),
     }

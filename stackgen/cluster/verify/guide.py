@@ -97,6 +97,9 @@ def package_guides(catalog: Catalog) -> dict[str, PackageGuide]:
     mpis = catalog.providers("mpi")
     for name in folders_with(catalog, FILE):
         require_recipe(catalog, name, FILE)
+        recipe = catalog.recipe(name)
+        for stem in recipe.libraries + recipe.driver_libraries:
+            checked_regex(stem)
         if name not in catalog.gpus:
             guides[name] = read_file(catalog, name, FILE, MpiGuide if name in mpis else PackageGuide)
     for name, guide in guides.items():
