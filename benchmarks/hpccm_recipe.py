@@ -21,7 +21,7 @@ _PACKAGE_OF_OPTION = {"--with-hwloc": "hwloc", "--with-ucx": "ucx", "--with-ofi"
 def hpccm_recipe(plan: Plan) -> str:
     base = f"image={plan.base!r}, _distro={_DISTROS[plan.distro_name]!r}"
     needed = {
-        *plan.toolchain_packages,
+        *plan.toolchain.packages,
         *(name for item in plan.built for name in item.build_packages),
         "wget",
     }
@@ -29,13 +29,13 @@ def hpccm_recipe(plan: Plan) -> str:
     lines = [
         f"Stage0 += baseimage({base}, _as='build')",
         f"compiler = gnu(fortran={fortran})",
-        f"compiler.toolchain.CFLAGS = {plan.toolchain.cflags!r}",
-        f"compiler.toolchain.CXXFLAGS = {plan.toolchain.cxxflags!r}",
+        f"compiler.toolchain.CFLAGS = {plan.pinned.toolchain.cflags!r}",
+        f"compiler.toolchain.CXXFLAGS = {plan.pinned.toolchain.cxxflags!r}",
         "Stage0 += compiler",
         f"Stage0 += packages(ospackages={sorted(needed)})",
         *(_block(plan, package) for package in plan.built),
         f"Stage1 += baseimage({base})",
-        f"Stage1 += packages(ospackages={list(plan.image_packages)})",
+        f"Stage1 += packages(ospackages={list(plan.image.runtime.packages)})",
         "Stage1 += Stage0.runtime(_from='build')",
     ]
     return "\n".join(lines) + "\n"

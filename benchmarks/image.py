@@ -16,9 +16,10 @@ import yaml
 
 from benchmarks import HPCCM, STACKGEN, Row
 from benchmarks.hpccm_recipe import hpccm_recipe
+from stackgen.base.digests import sha256_of
 from stackgen.load.catalog import Catalog
 from stackgen.load.stackfile import load_stack
-from stackgen.resolve.entries import plan_stack, sha256_of
+from stackgen.resolve.entries import plan_stack
 from tests.pipeline.server import Server, send
 from tests.real import host, stacks
 

@@ -5,89 +5,49 @@
 # hadolint global ignore=DL3008,DL3041 # a distro keeps only the newest build of a package
 # hadolint global ignore=DL3059 # separate steps are cached separately
 # hadolint global ignore=DL4006 # Buildah ignores SHELL, and the last command of each pipe is its test
-# hadolint global ignore=SC2016 # a $ in single quotes is meant as text
+# hadolint global ignore=SC2016,SC2154 # a $ in single quotes is meant as text, and prove.sh sets $root
+
+ARG prefix=/opt/openmpi5-rocm
 
 FROM docker.io/rockylinux/rockylinux:9 AS base
-RUN set -eu; \
-    [ "$(uname -m)" = x86_64 ] \
+RUN set -eu; [ "$(uname -m)" = x86_64 ] \
         || { echo "stackgen: this file is for x86_64, but the base image is $(uname -m)" >&2; exit 1; }
 
 FROM base AS fetch
-RUN set -eu; \
-    dnf install -y --nodocs --setopt=install_weak_deps=False \
-        ca-certificates \
-        gnupg2; \
-    dnf clean all
+RUN set -eu; dnf install -y --nodocs --setopt=install_weak_deps=False ca-certificates gnupg2; dnf clean all
 WORKDIR /src
 
 FROM fetch AS repository-rocm
-RUN set -eu; \
-    mkdir -p /repository/etc/pki/rpm-gpg /repository/etc/yum.repos.d; \
-    keys=$(mktemp -d); \
-    curl -fsSL --retry 3 -o "$keys/download" https://repo.radeon.com/rocm/rocm.gpg.key; \
-    gpg --homedir "$keys" --batch --no-autostart --import "$keys/download"; \
-    gpg --homedir "$keys" --batch --armor --export CA8BB4727A47B4D09B4EE8969386B48A1A693C5C > /repository/etc/pki/rpm-gpg/RPM-GPG-KEY-rocm; \
-    [ -s /repository/etc/pki/rpm-gpg/RPM-GPG-KEY-rocm ] \
-        || { echo 'stackgen: rocm: the key of the repository is not CA8BB4727A47B4D09B4EE8969386B48A1A693C5C' >&2; exit 1; }; \
-    printf '%s\n' \
-        '[rocm]' \
-        name=ROCm \
-        baseurl=https://repo.radeon.com/rocm/el9/7.2.4/main \
-        gpgcheck=1 \
-        gpgkey=file:///etc/pki/rpm-gpg/RPM-GPG-KEY-rocm \
-        priority=50 \
-        > /repository/etc/yum.repos.d/rocm.repo
+COPY helpers/rocm.repo /repository/etc/yum.repos.d/rocm.repo
+COPY helpers/fetch-key.sh /src/fetch-key.sh
+RUN set -eu; sh /src/fetch-key.sh rocm https://repo.radeon.com/rocm/rocm.gpg.key \
+        CA8BB4727A47B4D09B4EE8969386B48A1A693C5C /repository/etc/pki/rpm-gpg/RPM-GPG-KEY-rocm
 
 FROM base AS toolchain
-RUN set -eu; \
-    dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb \
-        binutils \
-        bzip2 \
-        diffutils \
-        epel-release \
-        file \
-        findutils \
-        gcc \
-        gcc-c++ \
-        gzip \
-        make \
-        patch \
-        pkgconf-pkg-config \
-        tar \
-        xz; \
-    dnf clean all
-
-# ---- hwloc 2.13.0
+RUN set -eu; dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb binutils bzip2 \
+        diffutils epel-release file findutils gcc gcc-c++ gzip make patch pkgconf-pkg-config tar xz; dnf clean all
+COPY helpers/prove.sh /src/prove.sh
 
 FROM fetch AS fetch-hwloc
-RUN --mount=type=bind,target=/context \
-    set -eu; \
-    if [ -f /context/sources/hwloc-2.13.0.tar.gz ]; then \
-        cp /context/sources/hwloc-2.13.0.tar.gz /src/; \
-    else \
-        curl -fsSL --retry 3 -o /src/hwloc-2.13.0.tar.gz \
-            https://download.open-mpi.org/release/hwloc/v2.13/hwloc-2.13.0.tar.gz; \
-    fi; \
+RUN --mount=type=bind,target=/context set -eu; \
+    cp /context/sources/hwloc-2.13.0.tar.gz /src/ 2>/dev/null \
+        || curl -fsSL --retry 3 -o /src/hwloc-2.13.0.tar.gz https://download.open-mpi.org/release/hwloc/v2.13/hwloc-2.13.0.tar.gz; \
     echo "1514a5253f0a5c23bc006d3bdd30a6f6125c9a8dc9b5fa4984913d1fff45315d  /src/hwloc-2.13.0.tar.gz" | sha256sum -c -
 
 FROM toolchain AS build-hwloc
 COPY --from=repository-rocm /repository/ /
-RUN set -eu; \
-    dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb \
-        libdrm-devel \
-        libpciaccess-devel \
-        rocm-smi-lib \
-        systemd-devel; \
-    dnf clean all
+RUN set -eu; dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb libdrm-devel \
+        libpciaccess-devel rocm-smi-lib systemd-devel; dnf clean all
+ARG prefix
 COPY --from=fetch-hwloc /src/hwloc-2.13.0.tar.gz /src/
+COPY helpers/hwloc.proofs.sh /src/hwloc.proofs.sh
 WORKDIR /src/hwloc-2.13.0
-RUN set -eu; \
+RUN set -eu; . /src/prove.sh; . /src/hwloc.proofs.sh; \
     tar -xf /src/hwloc-2.13.0.tar.gz --strip-components=1 --no-same-owner; \
-    export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,/opt/openmpi5-rocm/lib -Wl,-rpath,/opt/rocm-7.2.4/lib ${LDFLAGS:-}"; \
-    fail() { echo "stackgen: $1" >&2; exit 1; }; \
+    export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,$prefix/lib -Wl,-rpath,/opt/rocm-7.2.4/lib ${LDFLAGS:-}"; \
     ./configure \
-        --prefix=/opt/openmpi5-rocm \
-        --libdir=/opt/openmpi5-rocm/lib \
+        --prefix="$prefix" \
+        --libdir="$prefix/lib" \
         --disable-cuda \
         --disable-nvml \
         --with-rocm=/opt/rocm-7.2.4 \
@@ -105,46 +65,33 @@ RUN set -eu; \
         --disable-levelzero \
         --disable-libxml2 \
         --without-x \
-        || { sed '/^## Cache variables/q' config.log | tail -n 40; fail 'hwloc: configure failed; its own message is above'; }; \
-    grep -Eq '^# *define +HWLOC_HAVE_RSMI +1' include/private/autogen/config.h \
-        || fail 'hwloc: rocm is missing: configure did not define HWLOC_HAVE_RSMI. Likely cause: no usable librocm_smi64 under /opt/rocm-7.2.4, or no libdrm headers'; \
-    make -j"$(nproc)"; \
-    root="/opt/openmpi5-rocm"; \
-    make install; \
-    # Libtool archives record the builder's paths.
-    find "$root" -name '*.la' -delete; \
+        || configure_failed; \
+    prove hwloc.rocm defined HWLOC_HAVE_RSMI include/private/autogen/config.h; \
+    end_proofs; \
+    make -j"$(nproc)"; make install; find "$root" -name '*.la' -delete; \
     install -D -m 644 -t "$root/share/licenses/hwloc" COPYING; \
-    find /src/hwloc-2.13.0 -mindepth 1 -delete
-
-# ---- UCX 1.20.1
+    prove_links; end_proofs; find /src/hwloc-2.13.0 -mindepth 1 -delete
 
 FROM fetch AS fetch-ucx
-RUN --mount=type=bind,target=/context \
-    set -eu; \
-    if [ -f /context/sources/ucx-1.20.1.tar.gz ]; then \
-        cp /context/sources/ucx-1.20.1.tar.gz /src/; \
-    else \
-        curl -fsSL --retry 3 -o /src/ucx-1.20.1.tar.gz \
-            https://github.com/openucx/ucx/releases/download/v1.20.1/ucx-1.20.1.tar.gz; \
-    fi; \
+RUN --mount=type=bind,target=/context set -eu; \
+    cp /context/sources/ucx-1.20.1.tar.gz /src/ 2>/dev/null \
+        || curl -fsSL --retry 3 -o /src/ucx-1.20.1.tar.gz https://github.com/openucx/ucx/releases/download/v1.20.1/ucx-1.20.1.tar.gz; \
     echo "545c419a7b5e04643cb8bff5a19b3b5071a8f8f0605f1e8efb36f8f3d7bfb9d3  /src/ucx-1.20.1.tar.gz" | sha256sum -c -
 
 FROM toolchain AS build-ucx
 COPY --from=repository-rocm /repository/ /
-RUN set -eu; \
-    dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb \
-        hsa-rocr-devel \
-        rdma-core-devel; \
-    dnf clean all
+RUN set -eu; dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb hsa-rocr-devel \
+        rdma-core-devel; dnf clean all
+ARG prefix
 COPY --from=fetch-ucx /src/ucx-1.20.1.tar.gz /src/
+COPY helpers/ucx.proofs.sh /src/ucx.proofs.sh
 WORKDIR /src/ucx-1.20.1
-RUN set -eu; \
+RUN set -eu; . /src/prove.sh; . /src/ucx.proofs.sh; \
     tar -xf /src/ucx-1.20.1.tar.gz --strip-components=1 --no-same-owner; \
-    export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,/opt/openmpi5-rocm/lib -Wl,-rpath,/opt/rocm-7.2.4/lib ${LDFLAGS:-}"; \
-    fail() { echo "stackgen: $1" >&2; exit 1; }; \
+    export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,$prefix/lib -Wl,-rpath,/opt/rocm-7.2.4/lib ${LDFLAGS:-}"; \
     ./configure \
-        --prefix=/opt/openmpi5-rocm \
-        --libdir=/opt/openmpi5-rocm/lib \
+        --prefix="$prefix" \
+        --libdir="$prefix/lib" \
         --with-verbs \
         --with-rdmacm \
         --enable-cma \
@@ -174,49 +121,34 @@ RUN set -eu; \
         --without-ze \
         --disable-doxygen-doc \
         --without-doca-gpunetio \
-        || { sed '/^## Cache variables/q' config.log | tail -n 40; fail 'ucx: configure failed; its own message is above'; }; \
-    grep -Eq '^# *define +HAVE_IB +1' config.h \
-        || fail 'ucx: verbs is missing: configure did not define HAVE_IB. Likely cause: the rdma-core headers are not installed'; \
-    grep -Eq '^# *define +HAVE_ROCM +1' config.h \
-        || fail 'ucx: rocm is missing: configure did not define HAVE_ROCM. Likely cause: no usable hsa.h or libhsa-runtime64 (before UCX 1.19, libhsakmt too) under /opt/rocm-7.2.4'; \
-    make -j"$(nproc)"; \
-    root="/opt/openmpi5-rocm"; \
-    make install; \
-    # Libtool archives record the builder's paths.
-    find "$root" -name '*.la' -delete; \
+        || configure_failed; \
+    prove ucx.verbs defined HAVE_IB; \
+    prove ucx.rocm defined HAVE_ROCM; \
+    end_proofs; \
+    make -j"$(nproc)"; make install; find "$root" -name '*.la' -delete; \
     install -D -m 644 -t "$root/share/licenses/ucx" LICENSE; \
-    find /src/ucx-1.20.1 -mindepth 1 -delete
-
-# ---- libfabric 2.5.1
+    prove_links; end_proofs; find /src/ucx-1.20.1 -mindepth 1 -delete
 
 FROM fetch AS fetch-libfabric
-RUN --mount=type=bind,target=/context \
-    set -eu; \
-    if [ -f /context/sources/libfabric-2.5.1.tar.bz2 ]; then \
-        cp /context/sources/libfabric-2.5.1.tar.bz2 /src/; \
-    else \
-        curl -fsSL --retry 3 -o /src/libfabric-2.5.1.tar.bz2 \
-            https://github.com/ofiwg/libfabric/releases/download/v2.5.1/libfabric-2.5.1.tar.bz2; \
-    fi; \
+RUN --mount=type=bind,target=/context set -eu; \
+    cp /context/sources/libfabric-2.5.1.tar.bz2 /src/ 2>/dev/null \
+        || curl -fsSL --retry 3 -o /src/libfabric-2.5.1.tar.bz2 https://github.com/ofiwg/libfabric/releases/download/v2.5.1/libfabric-2.5.1.tar.bz2; \
     echo "ac34788a52b3e4a3a1ef712ec29bc4261c63dfbd9e5e4d6e202a0c3687be368d  /src/libfabric-2.5.1.tar.bz2" | sha256sum -c -
 
 FROM toolchain AS build-libfabric
 COPY --from=repository-rocm /repository/ /
-RUN set -eu; \
-    dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb \
-        hsa-rocr-devel \
-        libatomic \
-        rdma-core-devel; \
-    dnf clean all
+RUN set -eu; dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb hsa-rocr-devel \
+        libatomic rdma-core-devel; dnf clean all
+ARG prefix
 COPY --from=fetch-libfabric /src/libfabric-2.5.1.tar.bz2 /src/
+COPY helpers/libfabric.proofs.sh /src/libfabric.proofs.sh
 WORKDIR /src/libfabric-2.5.1
-RUN set -eu; \
+RUN set -eu; . /src/prove.sh; . /src/libfabric.proofs.sh; \
     tar -xf /src/libfabric-2.5.1.tar.bz2 --strip-components=1 --no-same-owner; \
-    export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,/opt/openmpi5-rocm/lib -Wl,-rpath,/opt/rocm-7.2.4/lib -Wl,-rpath,/opt/openmpi5-rocm/lib/gpu-links ${LDFLAGS:-}"; \
-    fail() { echo "stackgen: $1" >&2; exit 1; }; \
+    export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,$prefix/lib -Wl,-rpath,/opt/rocm-7.2.4/lib -Wl,-rpath,$prefix/lib/gpu-links ${LDFLAGS:-}"; \
     ./configure \
-        --prefix=/opt/openmpi5-rocm \
-        --libdir=/opt/openmpi5-rocm/lib \
+        --prefix="$prefix" \
+        --libdir="$prefix/lib" \
         --enable-verbs \
         --disable-efa \
         --disable-cxi \
@@ -240,71 +172,46 @@ RUN set -eu; \
         --without-synapseai \
         --without-uring \
         --without-ze \
-        || { sed '/^## Cache variables/q' config.log | tail -n 40; fail 'libfabric: configure failed; its own message is above'; }; \
-    grep -Eq '^# *define +HAVE_VERBS +1' config.h \
-        || fail 'libfabric: verbs is missing: configure did not define HAVE_VERBS. Likely cause: the rdma-core headers are not installed'; \
-    grep -Eq '^# *define +HAVE_ROCR +1' config.h \
-        || fail 'libfabric: rocm is missing: configure did not define HAVE_ROCR. Likely cause: no hsa/hsa_ext_amd.h under /opt/rocm-7.2.4'; \
-    make -j"$(nproc)"; \
-    root="/opt/openmpi5-rocm"; \
-    lib="$root/lib"; \
-    make install; \
-    # Libtool archives record the builder's paths.
-    find "$root" -name '*.la' -delete; \
+        || configure_failed; \
+    prove libfabric.verbs defined HAVE_VERBS; \
+    prove libfabric.rocm defined HAVE_ROCR; \
+    end_proofs; \
+    make -j"$(nproc)"; make install; find "$root" -name '*.la' -delete; \
     # libfabric opens libhsa-runtime64.so, a name that run-time packages may lack.
     mkdir -p "$lib/gpu-links"; \
     ln -sf /opt/rocm-7.2.4/lib/libhsa-runtime64.so.1 "$lib/gpu-links/libhsa-runtime64.so"; \
     install -D -m 644 -t "$root/share/licenses/libfabric" COPYING; \
-    find /src/libfabric-2.5.1 -mindepth 1 -delete
-
-# ---- Open MPI 5.0.10
+    prove_links; end_proofs; find /src/libfabric-2.5.1 -mindepth 1 -delete
 
 FROM fetch AS fetch-openmpi
-RUN --mount=type=bind,target=/context \
-    set -eu; \
-    if [ -f /context/sources/openmpi-5.0.10.tar.bz2 ]; then \
-        cp /context/sources/openmpi-5.0.10.tar.bz2 /src/; \
-    else \
-        curl -fsSL --retry 3 -o /src/openmpi-5.0.10.tar.bz2 \
-            https://download.open-mpi.org/release/open-mpi/v5.0/openmpi-5.0.10.tar.bz2; \
-    fi; \
+RUN --mount=type=bind,target=/context set -eu; \
+    cp /context/sources/openmpi-5.0.10.tar.bz2 /src/ 2>/dev/null \
+        || curl -fsSL --retry 3 -o /src/openmpi-5.0.10.tar.bz2 https://download.open-mpi.org/release/open-mpi/v5.0/openmpi-5.0.10.tar.bz2; \
     echo "0acecc4fc218e5debdbcb8a41d182c6b0f1d29393015ed763b2a91d5d7374cc6  /src/openmpi-5.0.10.tar.bz2" | sha256sum -c -
 
 FROM toolchain AS build-openmpi
 COPY --from=repository-rocm /repository/ /
-RUN set -eu; \
-    dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb \
-        gcc-gfortran \
-        hip-devel \
-        libatomic \
-        libdrm-devel \
-        libnl3-devel \
-        libpciaccess-devel \
-        perl \
-        python3 \
-        rdma-core-devel \
-        systemd-devel \
-        zlib-devel; \
-    dnf clean all
-COPY --from=build-hwloc /opt/openmpi5-rocm /opt/openmpi5-rocm
-COPY --from=build-ucx /opt/openmpi5-rocm /opt/openmpi5-rocm
-COPY --from=build-libfabric /opt/openmpi5-rocm /opt/openmpi5-rocm
+RUN set -eu; dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb gcc-gfortran \
+        hip-devel libatomic libdrm-devel libnl3-devel libpciaccess-devel perl python3 rdma-core-devel \
+        systemd-devel zlib-devel; dnf clean all
+ARG prefix
+COPY --from=build-hwloc $prefix $prefix
+COPY --from=build-ucx $prefix $prefix
+COPY --from=build-libfabric $prefix $prefix
 COPY --from=fetch-openmpi /src/openmpi-5.0.10.tar.bz2 /src/
+COPY helpers/openmpi.proofs.sh /src/openmpi.proofs.sh
 WORKDIR /src/openmpi-5.0.10
-RUN set -eu; \
+RUN set -eu; . /src/prove.sh; . /src/openmpi.proofs.sh; \
     tar -xf /src/openmpi-5.0.10.tar.bz2 --strip-components=1 --no-same-owner; \
-    export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,/opt/openmpi5-rocm/lib -Wl,-rpath,/opt/rocm-7.2.4/lib ${LDFLAGS:-}"; \
-    export PKG_CONFIG_PATH="/opt/openmpi5-rocm/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"; \
-    USER="builder"; \
-    HOSTNAME="builder"; \
-    SOURCE_DATE_EPOCH="${SOURCE_DATE_EPOCH:-$(stat -c %Y VERSION)}"; \
+    export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,$prefix/lib -Wl,-rpath,/opt/rocm-7.2.4/lib ${LDFLAGS:-}"; \
+    export PKG_CONFIG_PATH="$prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"; \
+    USER="builder"; HOSTNAME="builder"; SOURCE_DATE_EPOCH="${SOURCE_DATE_EPOCH:-$(stat -c %Y VERSION)}"; \
     export USER HOSTNAME SOURCE_DATE_EPOCH; \
-    fail() { echo "stackgen: $1" >&2; exit 1; }; \
     ./configure \
-        --prefix=/opt/openmpi5-rocm \
-        --libdir=/opt/openmpi5-rocm/lib \
-        --with-ucx=/opt/openmpi5-rocm \
-        --with-ofi=/opt/openmpi5-rocm \
+        --prefix="$prefix" \
+        --libdir="$prefix/lib" \
+        --with-ucx="$prefix" \
+        --with-ofi="$prefix" \
         --without-cuda \
         --with-rocm=/opt/rocm-7.2.4 \
         --enable-mpi-fortran \
@@ -318,7 +225,7 @@ RUN set -eu; \
         --with-slurm \
         --without-tm \
         --disable-static \
-        --with-hwloc=/opt/openmpi5-rocm \
+        --with-hwloc="$prefix" \
         --with-libevent=internal \
         --with-pmix=internal \
         --with-prrte=internal \
@@ -340,216 +247,69 @@ RUN set -eu; \
         --without-usnic \
         --without-munge \
         --disable-sphinx \
-        || { sed '/^## Cache variables/q' config.log | tail -n 40; fail 'openmpi: configure failed; its own message is above'; }; \
-    grep -Eq '^# *define +OPAL_ROCM_SUPPORT +1' opal/include/opal_config.h \
-        || fail 'openmpi: rocm is missing: configure did not define OPAL_ROCM_SUPPORT. Likely cause: no usable HIP headers or libamdhip64 under /opt/rocm-7.2.4'; \
-    make -j"$(nproc)"; \
-    root="/opt/openmpi5-rocm"; \
-    make install; \
-    # Libtool archives record the builder's paths.
-    find "$root" -name '*.la' -delete; \
+        || configure_failed; \
+    prove openmpi.rocm defined OPAL_ROCM_SUPPORT opal/include/opal_config.h; \
+    end_proofs; \
+    make -j"$(nproc)"; make install; find "$root" -name '*.la' -delete; \
     # The bundled libevent's script asks for an unversioned python, which EL refuses.
     rm -f "$root/bin/event_rpcgen.py"; \
     # On a node without a GPU, its plugins are expected not to load.
     printf '%s\n' 'mca_base_component_show_load_errors = ^accelerator,rcache,btl/smcuda' >> "$root/etc/openmpi-mca-params.conf"; \
     install -D -m 644 -t "$root/share/licenses/openmpi" LICENSE; \
-    find /src/openmpi-5.0.10 -mindepth 1 -delete
-
-# ---- The stack, with compilers and headers
+    prove_links; end_proofs; find /src/openmpi-5.0.10 -mindepth 1 -delete
 
 FROM build-openmpi AS devel
+ARG prefix
 WORKDIR /
-RUN set -eu; \
-    dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb \
-        hip-runtime-amd \
-        hsa-rocr \
-        libatomic \
-        libgfortran \
-        libgomp \
-        libibverbs \
-        libnl3 \
-        libpciaccess \
-        librdmacm \
-        libstdc++ \
-        openssh-clients \
-        rocm-smi-lib \
-        systemd-libs \
-        zlib; \
-    dnf clean all; \
-    echo /opt/openmpi5-rocm/lib > /etc/ld.so.conf.d/openmpi5-rocm.conf; \
-    ldconfig
-RUN set -eu; \
-    mkdir -p /opt/openmpi5-rocm/bin; \
-    printf '%s\n' \
-        '#!/bin/sh' \
-        '# gpu-bind PROGRAM [ARGS...]: runs PROGRAM with one GPU visible, chosen by its rank on this node.' \
-        '[ $# -gt 0 ] || { echo "usage: gpu-bind PROGRAM [ARGS...]" >&2; exit 2; }' \
-        '# Prints NAME=DEVICE. A subshell, so that its variables never reach the program.' \
-        'choose() (' \
-        '    # Under mpirun in an allocation, SLURM_LOCALID is the daemon'"'"'s.' \
-        '    rank=${OMPI_COMM_WORLD_LOCAL_RANK:-${MPI_LOCALRANKID:-${SLURM_LOCALID:-}}}' \
-        '    case $rank in' \
-        '        "" | *[!0-9]*) echo "gpu-bind: no local rank is set; binding nothing" >&2; exit ;;' \
-        '    esac' \
-        '    # HIP'"'"'s and CUDA'"'"'s lists count within ROCR'"'"'s, so narrow the innermost one that differs.' \
-        '    rocr=${ROCR_VISIBLE_DEVICES-unset} hip=${HIP_VISIBLE_DEVICES-unset} cuda=${CUDA_VISIBLE_DEVICES-unset}' \
-        '    if [ "$cuda" != unset ] && [ -e /dev/nvidiactl ]; then' \
-        '        name=CUDA list=$cuda' \
-        '    elif [ "$hip" != unset ] && [ "$hip" != "$rocr" ]; then' \
-        '        name=HIP list=$hip' \
-        '    elif [ "$cuda" != unset ] && [ "$cuda" != "$rocr" ] && [ "$hip" = unset ]; then' \
-        '        name=CUDA list=$cuda' \
-        '    elif [ "$rocr" != unset ]; then' \
-        '        name=ROCR list=$rocr' \
-        '    else' \
-        '        # No list: count the devices that this job may open.' \
-        '        name=CUDA count=$(nvidia-smi -L 2>/dev/null | grep -c ^GPU)' \
-        '        [ "$count" -gt 0 ] || for device in /dev/nvidia[0-9]*; do' \
-        '            if (true <"$device") 2>/dev/null; then count=$((count + 1)); fi' \
-        '        done' \
-        '        [ "$count" -gt 0 ] || for node in /sys/class/kfd/kfd/topology/nodes/*; do' \
-        '            name=ROCR device=/dev/dri/renderD$(sed -n "s/^drm_render_minor //p" "$node/properties" 2>/dev/null)' \
-        '            if (true <"$device") 2>/dev/null; then count=$((count + 1)); fi' \
-        '        done' \
-        '        list=$(seq -s , 0 $((count - 1)))' \
-        '    fi' \
-        '    case $list in' \
-        '        "" | -1 | NoDevFiles) echo "gpu-bind: no GPU is visible on $(uname -n); binding nothing" >&2; exit ;;' \
-        '    esac' \
-        '    set -f' \
-        '    IFS=,' \
-        '    # shellcheck disable=SC2086' \
-        '    set -- $list' \
-        '    # With --gpus-per-task, srun has already given each task a list of its own.' \
-        '    if [ "$rank" -ge $# ] && { [ -n "${OMPI_COMM_WORLD_LOCAL_RANK:-}" ] || [ -z "${SLURM_GPUS_PER_TASK:-}" ]; }; then' \
-        '        echo "gpu-bind: warning: more ranks than GPUs ($#) on $(uname -n); local rank $rank shares one" >&2' \
-        '    fi' \
-        '    shift $((rank % $#))' \
-        '    printf "%s_VISIBLE_DEVICES=%s" "$name" "$1"' \
-        ')' \
-        'set -- "$(choose)" "$@"' \
-        '# Slurm repeats its list in these, where it would hide the one device that ROCR leaves.' \
-        'case $1 in ROCR*) unset HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ;; esac' \
-        '[ -z "$1" ] || export "${1?}"' \
-        shift \
-        'exec "$@"' \
-        > /opt/openmpi5-rocm/bin/gpu-bind; \
-    chmod 755 /opt/openmpi5-rocm/bin/gpu-bind
-RUN set -eu; \
-    fail() { echo "stackgen: $1" >&2; exit 1; }; \
-    root=/opt/openmpi5-rocm; \
-    lib="$root/lib"; \
-    ours='libhwloc|libevent[a-z0-9_.-]*|libpmix[a-z_]*|libprrte|libuc[mpstx][a-z0-9_]*|libfabric|libmpi[a-z0-9_]*|libopen-(pal|rte)|liboshmem|libmca_common_[a-z_]+|libompitrace'; \
-    find "$root" -type f \( -name '*.so*' -o -perm -u+x \) | while read -r file; do \
-        dynamic=$(readelf -d "$file" 2>/dev/null) || continue; \
-        if [ "$(dirname "$file")" = "$lib" ] && echo "$dynamic" | grep -E 'NEEDED.*\[(libamdhip64|libhsa-runtime64|libhsakmt|librocm_smi64|libamd_smi)[.]so'; then \
-            fail "openmpi5-rocm: the core library $file would not start without GPU libraries. Likely cause: plugins are turned off"; \
-        fi; \
-        if echo "$dynamic" | grep -Eq "NEEDED.*[[]($ours)[.]so"; then \
-            echo "$dynamic" | grep -F '(RUNPATH)' | grep -qF /opt/openmpi5-rocm/lib \
-                || fail "openmpi5-rocm: $file has no RUNPATH to this stack's libraries. Likely cause: LDFLAGS was replaced"; \
-        fi; \
-    done
-ENV PATH=/opt/openmpi5-rocm/bin:$PATH
+RUN set -eu; dnf install -y --nodocs --setopt=install_weak_deps=False --enablerepo=crb hip-runtime-amd \
+        hsa-rocr libatomic libgfortran libgomp libibverbs libnl3 libpciaccess librdmacm libstdc++ \
+        openssh-clients rocm-smi-lib systemd-libs zlib; dnf clean all; \
+    echo "$prefix/lib" > /etc/ld.so.conf.d/openmpi5-rocm.conf; ldconfig
+COPY --chmod=755 helpers/gpu-bind $prefix/bin/gpu-bind
+ENV PATH=$prefix/bin:$PATH
 
 FROM devel AS trimmed
-RUN set -eu; \
-    rm -rf /opt/openmpi5-rocm/include /opt/openmpi5-rocm/lib/cmake /opt/openmpi5-rocm/lib/pkgconfig; \
-    rm -rf /opt/openmpi5-rocm/share/doc /opt/openmpi5-rocm/share/man; \
-    rm -rf /opt/openmpi5-rocm/lib/*.mod; \
-    find /opt/openmpi5-rocm -name '*.a' -delete; \
-    find /opt/openmpi5-rocm -type f \( -name '*.so*' -o -perm -u+x \) | while read -r file; do \
-        if readelf -h "$file" >/dev/null 2>&1; then strip --strip-unneeded "$file"; fi; \
-    done
-
-# ---- The stack, with only what it needs to run
+ARG prefix
+COPY helpers/image-proofs.sh /src/image-proofs.sh
+COPY helpers/trim.sh /src/trim.sh
+RUN set -eu; sh /src/trim.sh "$prefix" include lib/cmake lib/pkgconfig share/doc share/man 'lib/*.mod'
 
 FROM base AS runtime
-RUN set -eu; \
-    dnf install -y --nodocs --setopt=install_weak_deps=False \
-        epel-release; \
-    dnf clean all
+RUN set -eu; dnf install -y --nodocs --setopt=install_weak_deps=False epel-release; dnf clean all
 COPY --from=repository-rocm /repository/ /
-RUN set -eu; \
-    dnf install -y --nodocs --setopt=install_weak_deps=False \
-        hip-runtime-amd \
-        hsa-rocr \
-        libatomic \
-        libgfortran \
-        libgomp \
-        libibverbs \
-        libnl3 \
-        libpciaccess \
-        librdmacm \
-        libstdc++ \
-        openssh-clients \
-        rocm-smi-lib \
-        systemd-libs \
-        zlib; \
-    dnf clean all
-COPY --from=trimmed /opt/openmpi5-rocm /opt/openmpi5-rocm
-ENV PATH=/opt/openmpi5-rocm/bin:$PATH
-RUN set -eu; \
-    echo /opt/openmpi5-rocm/lib > /etc/ld.so.conf.d/openmpi5-rocm.conf; \
-    ldconfig; \
-    fail() { echo "stackgen: $1" >&2; exit 1; }; \
-    root=/opt/openmpi5-rocm; \
-    lib="$root/lib"; \
-    loaded=$(find "$root" -type f \( -name '*.so*' -o -perm -u+x \) -exec ldd {} \; 2>/dev/null | sort -u); \
-    if echo "$loaded" | grep 'not found' || find "$root" -xtype l | grep .; then \
-        fail 'openmpi5-rocm: a run-time library above is missing from the image. Likely cause: the base image lacks a path that the stack names, or image.packages lacks a package'; \
-    fi; \
-    if ldd "$lib"/*.so 2>/dev/null | grep -E '(libamdhip64|libhsa-runtime64|libhsakmt|librocm_smi64|libamd_smi)[.]so'; then \
-        fail 'openmpi5-rocm: a core library would not start without GPU libraries. Likely cause: plugins are turned off'; \
-    fi; \
-    ours='libhwloc|libevent[a-z0-9_.-]*|libpmix[a-z_]*|libprrte|libuc[mpstx][a-z0-9_]*|libfabric|libmpi[a-z0-9_]*|libopen-(pal|rte)|liboshmem|libmca_common_[a-z_]+|libompitrace'; \
-    if ldd "$lib"/*.so 2>/dev/null | grep -E "($ours)[.]so.* => /" | grep -vF /opt/openmpi5-rocm/lib; then \
-        fail "openmpi5-rocm: a library above is the system's copy, not this stack's. Likely cause: a system folder came first on the link line"; \
-    fi; \
-    test -e "$root/bin/hwloc-info" \
-        || fail 'hwloc: the installation is broken: bin/hwloc-info was not installed. Likely cause: a library that it needs is missing'; \
-    hwloc-info --version | grep -F hwloc-info >/dev/null \
-        || fail 'hwloc: the installation is broken: hwloc-info does not show hwloc-info. Likely cause: a library that it needs is missing'; \
-    test -e "$lib/hwloc/hwloc_rsmi.so" \
-        || fail 'hwloc: rocm is missing: lib/hwloc/hwloc_rsmi.so was not installed. Likely cause: no usable librocm_smi64 under /opt/rocm-7.2.4, or no libdrm headers'; \
-    test -e "$root/bin/ucx_info" \
-        || fail 'ucx: the installation is broken: bin/ucx_info was not installed. Likely cause: a library that it needs is missing'; \
-    ucx_info -v >/dev/null \
-        || fail 'ucx: the installation is broken: ucx_info does not run. Likely cause: a library that it needs is missing'; \
-    test -e "$lib/ucx/libuct_ib.so.0" \
-        || fail 'ucx: verbs is missing: lib/ucx/libuct_ib.so.0 was not installed. Likely cause: the rdma-core headers are not installed'; \
-    test -e "$lib/ucx/libuct_cma.so.0" \
-        || fail 'ucx: cma is missing: lib/ucx/libuct_cma.so.0 was not installed. Likely cause: the C library has no process_vm_readv'; \
-    test -e "$lib/ucx/libuct_rocm.so.0" \
-        || fail 'ucx: rocm is missing: lib/ucx/libuct_rocm.so.0 was not installed. Likely cause: no usable hsa.h or libhsa-runtime64 (before UCX 1.19, libhsakmt too) under /opt/rocm-7.2.4'; \
-    test -e "$root/bin/fi_info" \
-        || fail 'libfabric: the installation is broken: bin/fi_info was not installed. Likely cause: a library that it needs is missing'; \
-    fi_info --version | grep -F libfabric >/dev/null \
-        || fail 'libfabric: the installation is broken: fi_info does not show libfabric. Likely cause: a library that it needs is missing'; \
-    ldd "$lib/libfabric.so.1" | grep -qF libibverbs.so \
-        || fail 'libfabric: verbs is missing: lib/libfabric.so.1 does not link libibverbs.so. Likely cause: the rdma-core headers are not installed'; \
-    grep -qF libhsa-runtime64.so "$lib/libfabric.so.1" \
-        || fail 'libfabric: rocm is missing: lib/libfabric.so.1 does not mention libhsa-runtime64.so. Likely cause: no hsa/hsa_ext_amd.h under /opt/rocm-7.2.4'; \
-    test -e "$root/bin/ompi_info" \
-        || fail 'openmpi: the installation is broken: bin/ompi_info was not installed. Likely cause: a library that it needs is missing'; \
-    ompi_info --parsable | grep -F ompi:version:full: >/dev/null \
-        || fail 'openmpi: the installation is broken: ompi_info does not show ompi:version:full:. Likely cause: a library that it needs is missing'; \
-    ompi_info --parsable | grep -F mca:pml:ucx: >/dev/null \
-        || fail 'openmpi: ucx is missing: ompi_info does not show mca:pml:ucx:. Likely cause: no usable UCX under /opt/openmpi5-rocm'; \
-    ompi_info --parsable | grep -F mca:mtl:ofi: >/dev/null \
-        || fail 'openmpi: libfabric is missing: ompi_info does not show mca:mtl:ofi:. Likely cause: no usable libfabric under /opt/openmpi5-rocm'; \
-    test -e "$lib/openmpi/mca_accelerator_rocm.so" \
-        || fail 'openmpi: rocm is missing: lib/openmpi/mca_accelerator_rocm.so was not installed. Likely cause: no usable HIP headers or libamdhip64 under /opt/rocm-7.2.4'; \
-    ompi_info --parsable | grep -F bindings:mpif.h:yes >/dev/null \
-        || fail 'openmpi: fortran is missing: ompi_info does not show bindings:mpif.h:yes. Likely cause: the Fortran compiler does not work'; \
-    ompi_info --parsable | grep -F mca:io:romio >/dev/null \
-        || fail 'openmpi: romio is missing: ompi_info does not show mca:io:romio. Likely cause: the configure script of ROMIO failed'; \
-    test -e "$lib/liboshmem.so" \
-        || fail 'openmpi: oshmem is missing: lib/liboshmem.so was not installed. Likely cause: UCX was not found, and OpenSHMEM has no other transport'; \
-    ompi_info --parsable | grep -F mca:smsc:cma: >/dev/null \
-        || fail 'openmpi: cma is missing: ompi_info does not show mca:smsc:cma:. Likely cause: the C library has no process_vm_readv'; \
-    prte_info | grep -F 'plm: slurm' >/dev/null \
-        || fail 'openmpi: slurm is missing: prte_info does not show plm: slurm. Likely cause: configure left the Slurm launcher out'
+RUN set -eu; dnf install -y --nodocs --setopt=install_weak_deps=False hip-runtime-amd hsa-rocr libatomic \
+        libgfortran libgomp libibverbs libnl3 libpciaccess librdmacm libstdc++ openssh-clients \
+        rocm-smi-lib systemd-libs zlib; dnf clean all
+ARG prefix
+COPY --from=trimmed $prefix $prefix
+ENV PATH=$prefix/bin:$PATH
+RUN --mount=type=bind,from=trimmed,source=/src,target=/run/proofs set -eu; \
+    . /run/proofs/prove.sh; . /run/proofs/image-proofs.sh; \
+    echo "$prefix/lib" > /etc/ld.so.conf.d/openmpi5-rocm.conf; ldconfig; \
+    prove_loading; \
+    prove hwloc installed bin/hwloc-info; \
+    prove hwloc shows hwloc-info hwloc-info --version; \
+    prove hwloc.rocm installed lib/hwloc/hwloc_rsmi.so; \
+    prove ucx installed bin/ucx_info; \
+    prove ucx runs ucx_info -v; \
+    prove ucx.verbs installed lib/ucx/libuct_ib.so.0; \
+    prove ucx.cma installed lib/ucx/libuct_cma.so.0; \
+    prove ucx.rocm installed lib/ucx/libuct_rocm.so.0; \
+    prove libfabric installed bin/fi_info; \
+    prove libfabric shows libfabric fi_info --version; \
+    prove libfabric.verbs links lib/libfabric.so.1 libibverbs.so; \
+    prove libfabric.rocm mentions lib/libfabric.so.1 libhsa-runtime64.so; \
+    prove openmpi installed bin/ompi_info; \
+    prove openmpi shows ompi:version:full: ompi_info --parsable; \
+    prove openmpi.ucx shows mca:pml:ucx: ompi_info --parsable; \
+    prove openmpi.libfabric shows mca:mtl:ofi: ompi_info --parsable; \
+    prove openmpi.rocm installed lib/openmpi/mca_accelerator_rocm.so; \
+    prove openmpi.fortran shows bindings:mpif.h:yes ompi_info --parsable; \
+    prove openmpi.romio shows mca:io:romio ompi_info --parsable; \
+    prove openmpi.oshmem installed lib/liboshmem.so; \
+    prove openmpi.cma shows mca:smsc:cma: ompi_info --parsable; \
+    prove openmpi.slurm shows 'plm: slurm' prte_info; \
+    end_proofs
 LABEL org.opencontainers.image.title="openmpi5-rocm"
 LABEL org.opencontainers.image.version="5.0.10-1"
 LABEL org.opencontainers.image.description="Open MPI 5.0.10 with ROCm for Enterprise Linux 9 on x86_64."

@@ -4,6 +4,7 @@ summary: NVIDIA's GPU toolkit
 homepage: https://developer.nvidia.com/cuda-toolkit
 from: vendor
 gpu: true
+also_called: [nvidia]
 libdir: lib64
 stubs: lib64/stubs
 libraries: [libcudart]

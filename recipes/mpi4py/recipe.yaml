@@ -6,22 +6,25 @@ homepage: https://mpi4py.github.io/
 url: https://github.com/mpi4py/mpi4py/releases/download/{version}/mpi4py-{version}.tar.gz
 build: script
 search_paths: {PYTHONPATH: lib/python}
-build_env: {MPICC: "{prefix}/bin/mpicc"}
+build_env: {MPICC: "{mpi.root}/bin/mpicc"}
 
-needs: [openmpi]
+extends: {name: mpi, summary: "Python bindings, built with this stack's mpicc."}
+names_stack: true  # stored stack files with this target rely on its name and prefix
+
+needs: [mpi]
 system:
   - python-extension
   - {need: cython, version: ">=4"}
 build_steps: [python3 setup.py build]
 install_steps:
-  - python3 setup.py install --skip-build --root "$destdir/" --prefix {prefix} --install-lib {prefix}/lib/python
+  - python3 setup.py install --skip-build --root "$destdir/" --prefix "$prefix" --install-lib "$prefix/lib/python"
 cause: it was built against another MPI, or LD_LIBRARY_PATH leads to one
 proof:
-  - {file: lib/python/mpi4py/MPI*.so, links: "=> {prefix}/lib/libmpi.so"}
+  - {file: lib/python/mpi4py/MPI*.so, links: "=> {mpi.libdir}/libmpi.so"}
   # -I and -B: no copy but the installed one is found, and nothing is written.
   - run: python3 -I -B -c "import sys; sys.path.insert(0, '$lib/python'); import mpi4py; mpi4py.rc.initialize = False;
          from mpi4py import MPI; print(MPI.Get_library_version())"
-    shows: Open MPI v{openmpi.major}.{openmpi.minor}
+    shows: "{mpi.banner}"
 
 constraints:
   - {severity: warning, version: ">=4", distro: [el8, el9, ubuntu22.04, debian12],

@@ -3,6 +3,10 @@ title: NCCL
 summary: Collective operations among NVIDIA GPUs
 homepage: https://developer.nvidia.com/nccl
 from: vendor
+extends:
+  name: mpi
+  summary: NVIDIA's collectives library, matched to the CUDA version.
+  unavailable: [{without: cuda, why: NCCL needs --gpu cuda.}]
 needs: [{name: cuda, parts: [cudart]}]
 releases: {2.18.1, 2.18.3, 2.18.5, 2.19.3, 2.20.3, 2.20.5, 2.21.5, 2.22.3, 2.23.4, 2.24.3, 2.25.1, 2.26.2,
            2.26.6, 2.27.3, 2.27.5, 2.27.6, 2.27.7, 2.28.1, 2.28.3, 2.28.7, 2.28.9, 2.29.2, 2.29.3, 2.29.7,

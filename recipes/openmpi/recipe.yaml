@@ -7,6 +7,8 @@ homepage: https://www.open-mpi.org/
 url: https://download.open-mpi.org/release/open-mpi/v{major}.{minor}/openmpi-{version}.tar.bz2
 autogen: ./autogen.pl
 provides: [mpi]
+default_for: [mpi]
+banner: Open MPI v{major}.{minor}
 bundles: [hwloc, libevent, pmix, prrte]
 libraries: ["libmpi[a-z0-9_]*", "libopen-(pal|rte)", "liboshmem", "libmca_common_[a-z_]+", "libompitrace"]
 link_settings: ["*-wrapper-data.txt"]
@@ -225,17 +227,6 @@ features:
     proof:
       - {run: ompi_info --parsable, shows: "mca:plm:tm:", version: <5}
       - {run: prte_info, shows: "plm: tm", from: {prrte: bundled}}
-  mpi4py: {summary: "Python bindings, built with this stack's mpicc.", adds: [mpi4py]}
-  nccl:
-    summary: NVIDIA's collectives library, matched to the CUDA version.
-    unavailable:
-      - {without: cuda, why: NCCL needs --gpu cuda.}
-    adds: [nccl]
-  rccl:
-    summary: AMD's collectives library, matched to the ROCm version.
-    unavailable:
-      - {without: rocm, why: RCCL needs --gpu rocm.}
-    adds: [rccl]
 
 constraints:
   - {severity: note, version: <5, with: [rocm, ucx],

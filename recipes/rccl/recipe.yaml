@@ -3,6 +3,10 @@ title: RCCL
 summary: Collective operations among AMD GPUs
 homepage: https://github.com/ROCm/rccl
 from: vendor
+extends:
+  name: mpi
+  summary: AMD's collectives library, matched to the ROCm version.
+  unavailable: [{without: rocm, why: RCCL needs --gpu rocm.}]
 needs: [{name: rocm, parts: [hip]}]
 vendor:
   # AMD has a repository for each ROCm release, so the version matches by itself.

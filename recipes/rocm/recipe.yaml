@@ -4,6 +4,7 @@ summary: AMD's GPU toolkit
 homepage: https://rocm.docs.amd.com/
 from: vendor
 gpu: true
+also_called: [amd, hip]
 arches: [x86_64]
 libraries: [libamdhip64, libhsa-runtime64, libhsakmt, librocm_smi64, libamd_smi]
 

@@ -17,30 +17,17 @@ Release:        1%{?dist}
 Summary:        Portable view of a machine's cores, caches, memory and devices
 License:        BSD-3-Clause
 URL:            https://www.open-mpi.org/projects/hwloc/
-Source0:        https://download.open-mpi.org/release/hwloc/v2.13/hwloc-2.13.0.tar.gz
+Source0:        https://download.open-mpi.org/release/hwloc/v2.13/hwloc-%{version}.tar.gz
+Source1:        prove.sh
+Source2:        hwloc.proofs.sh
 ExclusiveArch:  x86_64
 
-BuildRequires:  binutils
-BuildRequires:  bzip2
-BuildRequires:  diffutils
-BuildRequires:  file
-BuildRequires:  findutils
-BuildRequires:  gcc
-BuildRequires:  gcc-c++
-BuildRequires:  gzip
-BuildRequires:  libpciaccess-devel
-BuildRequires:  make
-BuildRequires:  patch
-BuildRequires:  pkgconf-pkg-config
-BuildRequires:  systemd-devel
-BuildRequires:  tar
-BuildRequires:  xz
-Requires:       libpciaccess
-Requires:       systemd-libs
+BuildRequires:  binutils bzip2 diffutils file findutils gcc gcc-c++ gzip libpciaccess-devel make patch
+BuildRequires:  pkgconf-pkg-config systemd-devel tar xz
+Requires:       libpciaccess systemd-libs
 
 %description
-hwloc of the openmpi5-cpu stack,
-installed in %{stack_prefix}.
+hwloc of the openmpi5-cpu stack, installed in %{stack_prefix}.
 
 %prep
 echo "1514a5253f0a5c23bc006d3bdd30a6f6125c9a8dc9b5fa4984913d1fff45315d  %{SOURCE0}" | sha256sum -c -
@@ -48,61 +35,47 @@ echo "1514a5253f0a5c23bc006d3bdd30a6f6125c9a8dc9b5fa4984913d1fff45315d  %{SOURCE
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
 %build
+prefix=%{stack_prefix}; . "%{SOURCE1}"; . "%{SOURCE2}"
 %set_build_flags
-export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,/opt/openmpi5-cpu/lib ${LDFLAGS:-}"
-fail() { echo "stackgen: $1" >&2; exit 1; }
-set --
-set -- "$@" --disable-cuda
-set -- "$@" --disable-nvml
-set -- "$@" --disable-rsmi
-set -- "$@" --disable-static
-set -- "$@" --enable-plugins  # As plugins, the GPU backends cannot make libhwloc need a driver.
-set -- "$@" --enable-pci
-set -- "$@" --enable-libudev
-set -- "$@" --disable-opencl  # The OpenCL probe would look inside both GPU SDKs.
-set -- "$@" --disable-cairo  # Off, whatever the builder has installed.
-set -- "$@" --disable-gl
-set -- "$@" --disable-levelzero
-set -- "$@" --disable-libxml2
-set -- "$@" --without-x
-./configure --prefix=/opt/openmpi5-cpu --libdir=/opt/openmpi5-cpu/lib "$@" \
-    || { sed '/^## Cache variables/q' config.log | tail -n 40; fail 'hwloc: configure failed; its own message is above'; }
-make %{?_smp_mflags}
+export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib ${LDFLAGS:-}"
+# --enable-plugins: As plugins, the GPU backends cannot make libhwloc need a driver.
+# --disable-opencl: The OpenCL probe would look inside both GPU SDKs.
+# --disable-cairo and those after it: Off, whatever the builder has installed.
+./configure \
+    --prefix=%{stack_prefix} \
+    --libdir=%{stack_prefix}/lib \
+    --disable-cuda \
+    --disable-nvml \
+    --disable-rsmi \
+    --disable-static \
+    --enable-plugins \
+    --enable-pci \
+    --enable-libudev \
+    --disable-opencl \
+    --disable-cairo \
+    --disable-gl \
+    --disable-levelzero \
+    --disable-libxml2 \
+    --without-x \
+    || configure_failed
+%make_build
 
 %install
+prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 # check-rpaths rates any RUNPATH under /opt invalid. Allow that one case.
 export QA_RPATHS=0x0002
-destdir="%{buildroot}"
-root="$destdir/opt/openmpi5-cpu"
-make DESTDIR="$destdir" install
-# Libtool archives record the builder's paths.
+%make_install
 find "$root" -name '*.la' -delete
-find "$root" -mindepth 1 -maxdepth 1 -printf '/opt/openmpi5-cpu/%%f\n' \
-    | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
 
 %check
-destdir="%{buildroot}"
-root="$destdir/opt/openmpi5-cpu"
-lib="$root/lib"
+prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 # These lead to the new files, even where an older build is installed at the prefix.
-export PATH="$root/bin:$PATH"
-export LD_LIBRARY_PATH="$lib"
-fail() { echo "stackgen: $1" >&2; exit 1; }
-ours='libhwloc'
-find "$root" -type f \( -name '*.so*' -o -perm -u+x \) | while read -r file; do
-    dynamic=$(readelf -d "$file" 2>/dev/null) || continue
-    if echo "$dynamic" | grep -Eq "NEEDED.*[[]($ours)[.]so"; then
-        echo "$dynamic" | grep -F '(RUNPATH)' | grep -qF /opt/openmpi5-cpu/lib \
-            || fail "hwloc: $file has no RUNPATH to this stack's libraries. Likely cause: LDFLAGS was replaced"
-    fi
-done
-if ldd "$lib"/*.so 2>/dev/null | grep -E "($ours)[.]so.* => /" | grep -vF /opt/openmpi5-cpu/lib; then
-    fail "hwloc: a library above is the system's copy, not this stack's. Likely cause: a system folder came first on the link line"
-fi
-test -e "$root/bin/hwloc-info" \
-    || fail 'hwloc: the installation is broken: bin/hwloc-info was not installed. Likely cause: a library that it needs is missing'
-hwloc-info --version | grep -F hwloc-info >/dev/null \
-    || fail 'hwloc: the installation is broken: hwloc-info does not show hwloc-info. Likely cause: a library that it needs is missing'
+export PATH="$root/bin:$PATH" LD_LIBRARY_PATH="$lib"
+prove_links
+prove hwloc installed bin/hwloc-info
+prove hwloc shows hwloc-info hwloc-info --version
+end_proofs
 
 %files -f prefix.files
 %license COPYING

@@ -17,31 +17,17 @@ Release:        1%{?dist}
 Summary:        Communication library for EFA, Slingshot, Omni-Path, verbs and TCP
 License:        BSD-2-Clause OR GPL-2.0-only
 URL:            https://ofiwg.github.io/libfabric/
-Source0:        https://github.com/ofiwg/libfabric/releases/download/v2.5.1/libfabric-2.5.1.tar.bz2
+Source0:        https://github.com/ofiwg/libfabric/releases/download/v%{version}/libfabric-%{version}.tar.bz2
+Source1:        prove.sh
+Source2:        libfabric.proofs.sh
 ExclusiveArch:  x86_64
 
-BuildRequires:  binutils
-BuildRequires:  bzip2
-BuildRequires:  diffutils
-BuildRequires:  file
-BuildRequires:  findutils
-BuildRequires:  gcc
-BuildRequires:  gcc-c++
-BuildRequires:  gzip
-BuildRequires:  libatomic
-BuildRequires:  make
-BuildRequires:  patch
-BuildRequires:  pkgconf-pkg-config
-BuildRequires:  rdma-core-devel
-BuildRequires:  tar
-BuildRequires:  xz
-Requires:       libatomic
-Requires:       libibverbs
-Requires:       librdmacm
+BuildRequires:  binutils bzip2 diffutils file findutils gcc gcc-c++ gzip libatomic make patch
+BuildRequires:  pkgconf-pkg-config rdma-core-devel tar xz
+Requires:       libatomic libibverbs librdmacm
 
 %description
-libfabric of the openmpi5-cpu stack,
-installed in %{stack_prefix}.
+libfabric of the openmpi5-cpu stack, installed in %{stack_prefix}.
 
 %prep
 echo "ac34788a52b3e4a3a1ef712ec29bc4261c63dfbd9e5e4d6e202a0c3687be368d  %{SOURCE0}" | sha256sum -c -
@@ -49,72 +35,55 @@ echo "ac34788a52b3e4a3a1ef712ec29bc4261c63dfbd9e5e4d6e202a0c3687be368d  %{SOURCE
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
 %build
+prefix=%{stack_prefix}; . "%{SOURCE1}"; . "%{SOURCE2}"
 %set_build_flags
-export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,/opt/openmpi5-cpu/lib ${LDFLAGS:-}"
-fail() { echo "stackgen: $1" >&2; exit 1; }
-set --
-set -- "$@" --enable-verbs
-set -- "$@" --disable-efa
-set -- "$@" --disable-cxi
-set -- "$@" --disable-psm2
-set -- "$@" --disable-xpmem
-set -- "$@" --without-cuda
-set -- "$@" --without-rocr
-set -- "$@" --without-gdrcopy
-set -- "$@" --disable-static
-set -- "$@" --disable-lpp  # Off, whatever the builder has installed.
-set -- "$@" --disable-opx
-set -- "$@" --disable-psm3
-set -- "$@" --disable-ucx
-set -- "$@" --disable-usnic
-set -- "$@" --without-dsa
-set -- "$@" --without-lttng
-set -- "$@" --without-neuron
-set -- "$@" --without-synapseai
-set -- "$@" --without-uring
-set -- "$@" --without-ze
-./configure --prefix=/opt/openmpi5-cpu --libdir=/opt/openmpi5-cpu/lib "$@" \
-    || { sed '/^## Cache variables/q' config.log | tail -n 40; fail 'libfabric: configure failed; its own message is above'; }
-grep -Eq '^# *define +HAVE_VERBS +1' config.h \
-    || fail 'libfabric: verbs is missing: configure did not define HAVE_VERBS. Likely cause: the rdma-core headers are not installed'
-make %{?_smp_mflags}
+export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib ${LDFLAGS:-}"
+# --disable-lpp and those after it: Off, whatever the builder has installed.
+./configure \
+    --prefix=%{stack_prefix} \
+    --libdir=%{stack_prefix}/lib \
+    --enable-verbs \
+    --disable-efa \
+    --disable-cxi \
+    --disable-psm2 \
+    --disable-xpmem \
+    --without-cuda \
+    --without-rocr \
+    --without-gdrcopy \
+    --disable-static \
+    --disable-lpp \
+    --disable-opx \
+    --disable-psm3 \
+    --disable-ucx \
+    --disable-usnic \
+    --without-dsa \
+    --without-lttng \
+    --without-neuron \
+    --without-synapseai \
+    --without-uring \
+    --without-ze \
+    || configure_failed
+prove libfabric.verbs defined HAVE_VERBS
+end_proofs
+%make_build
 
 %install
+prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 # check-rpaths rates any RUNPATH under /opt invalid. Allow that one case.
 export QA_RPATHS=0x0002
-destdir="%{buildroot}"
-root="$destdir/opt/openmpi5-cpu"
-make DESTDIR="$destdir" install
-# Libtool archives record the builder's paths.
+%make_install
 find "$root" -name '*.la' -delete
-find "$root" -mindepth 1 -maxdepth 1 -printf '/opt/openmpi5-cpu/%%f\n' \
-    | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
 
 %check
-destdir="%{buildroot}"
-root="$destdir/opt/openmpi5-cpu"
-lib="$root/lib"
+prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 # These lead to the new files, even where an older build is installed at the prefix.
-export PATH="$root/bin:$PATH"
-export LD_LIBRARY_PATH="$lib"
-fail() { echo "stackgen: $1" >&2; exit 1; }
-ours='libfabric'
-find "$root" -type f \( -name '*.so*' -o -perm -u+x \) | while read -r file; do
-    dynamic=$(readelf -d "$file" 2>/dev/null) || continue
-    if echo "$dynamic" | grep -Eq "NEEDED.*[[]($ours)[.]so"; then
-        echo "$dynamic" | grep -F '(RUNPATH)' | grep -qF /opt/openmpi5-cpu/lib \
-            || fail "libfabric: $file has no RUNPATH to this stack's libraries. Likely cause: LDFLAGS was replaced"
-    fi
-done
-if ldd "$lib"/*.so 2>/dev/null | grep -E "($ours)[.]so.* => /" | grep -vF /opt/openmpi5-cpu/lib; then
-    fail "libfabric: a library above is the system's copy, not this stack's. Likely cause: a system folder came first on the link line"
-fi
-test -e "$root/bin/fi_info" \
-    || fail 'libfabric: the installation is broken: bin/fi_info was not installed. Likely cause: a library that it needs is missing'
-fi_info --version | grep -F libfabric >/dev/null \
-    || fail 'libfabric: the installation is broken: fi_info does not show libfabric. Likely cause: a library that it needs is missing'
-ldd "$lib/libfabric.so.1" | grep -qF libibverbs.so \
-    || fail 'libfabric: verbs is missing: lib/libfabric.so.1 does not link libibverbs.so. Likely cause: the rdma-core headers are not installed'
+export PATH="$root/bin:$PATH" LD_LIBRARY_PATH="$lib"
+prove_links
+prove libfabric installed bin/fi_info
+prove libfabric shows libfabric fi_info --version
+prove libfabric.verbs links lib/libfabric.so.1 libibverbs.so
+end_proofs
 
 %files -f prefix.files
 %license COPYING

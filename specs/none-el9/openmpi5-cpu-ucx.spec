@@ -17,31 +17,17 @@ Release:        1%{?dist}
 Summary:        Communication library for InfiniBand, RoCE, shared memory and GPUs
 License:        BSD-3-Clause
 URL:            https://openucx.org/
-Source0:        https://github.com/openucx/ucx/releases/download/v1.20.1/ucx-1.20.1.tar.gz
+Source0:        https://github.com/openucx/ucx/releases/download/v%{version}/ucx-%{version}.tar.gz
+Source1:        prove.sh
+Source2:        ucx.proofs.sh
 ExclusiveArch:  x86_64
 
-BuildRequires:  binutils
-BuildRequires:  bzip2
-BuildRequires:  diffutils
-BuildRequires:  file
-BuildRequires:  findutils
-BuildRequires:  gcc
-BuildRequires:  gcc-c++
-BuildRequires:  gzip
-BuildRequires:  make
-BuildRequires:  patch
-BuildRequires:  pkgconf-pkg-config
-BuildRequires:  rdma-core-devel
-BuildRequires:  tar
-BuildRequires:  xz
-Requires:       libgomp
-Requires:       libibverbs
-Requires:       librdmacm
-Requires:       libstdc++
+BuildRequires:  binutils bzip2 diffutils file findutils gcc gcc-c++ gzip make patch pkgconf-pkg-config
+BuildRequires:  rdma-core-devel tar xz
+Requires:       libgomp libibverbs librdmacm libstdc++
 
 %description
-UCX of the openmpi5-cpu stack,
-installed in %{stack_prefix}.
+UCX of the openmpi5-cpu stack, installed in %{stack_prefix}.
 
 %prep
 echo "545c419a7b5e04643cb8bff5a19b3b5071a8f8f0605f1e8efb36f8f3d7bfb9d3  %{SOURCE0}" | sha256sum -c -
@@ -49,79 +35,64 @@ echo "545c419a7b5e04643cb8bff5a19b3b5071a8f8f0605f1e8efb36f8f3d7bfb9d3  %{SOURCE
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
 %build
+prefix=%{stack_prefix}; . "%{SOURCE1}"; . "%{SOURCE2}"
 %set_build_flags
-export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,/opt/openmpi5-cpu/lib ${LDFLAGS:-}"
-fail() { echo "stackgen: $1" >&2; exit 1; }
-set --
-set -- "$@" --with-verbs
-set -- "$@" --with-rdmacm
-set -- "$@" --enable-cma
-set -- "$@" --without-xpmem
-set -- "$@" --without-cuda
-set -- "$@" --without-rocm
-set -- "$@" --without-gdrcopy
-set -- "$@" --disable-static
-set -- "$@" --enable-mt  # MPI_THREAD_MULTIPLE needs a thread-safe UCX.
-set -- "$@" --disable-optimizations  # These would tie the code to the builder's CPU.
-set -- "$@" --disable-assertions  # A release build, as contrib/configure-release makes it.
-set -- "$@" --disable-debug
-set -- "$@" --disable-logging
-set -- "$@" --disable-params-check
-set -- "$@" --without-bfd  # Off, whatever the builder has installed.
-set -- "$@" --without-efa
-set -- "$@" --without-fuse3
-set -- "$@" --without-go
-set -- "$@" --without-java
-set -- "$@" --without-knem
-set -- "$@" --without-mad
-set -- "$@" --without-ugni
-set -- "$@" --without-ze
-set -- "$@" --disable-doxygen-doc
-set -- "$@" --without-doca-gpunetio
-./configure --prefix=/opt/openmpi5-cpu --libdir=/opt/openmpi5-cpu/lib "$@" \
-    || { sed '/^## Cache variables/q' config.log | tail -n 40; fail 'ucx: configure failed; its own message is above'; }
-grep -Eq '^# *define +HAVE_IB +1' config.h \
-    || fail 'ucx: verbs is missing: configure did not define HAVE_IB. Likely cause: the rdma-core headers are not installed'
-make %{?_smp_mflags}
+export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib ${LDFLAGS:-}"
+# --enable-mt: MPI_THREAD_MULTIPLE needs a thread-safe UCX.
+# --disable-optimizations: These would tie the code to the builder's CPU.
+# --disable-assertions and those after it: A release build, as contrib/configure-release makes it.
+# --without-bfd and those after it: Off, whatever the builder has installed.
+./configure \
+    --prefix=%{stack_prefix} \
+    --libdir=%{stack_prefix}/lib \
+    --with-verbs \
+    --with-rdmacm \
+    --enable-cma \
+    --without-xpmem \
+    --without-cuda \
+    --without-rocm \
+    --without-gdrcopy \
+    --disable-static \
+    --enable-mt \
+    --disable-optimizations \
+    --disable-assertions \
+    --disable-debug \
+    --disable-logging \
+    --disable-params-check \
+    --without-bfd \
+    --without-efa \
+    --without-fuse3 \
+    --without-go \
+    --without-java \
+    --without-knem \
+    --without-mad \
+    --without-ugni \
+    --without-ze \
+    --disable-doxygen-doc \
+    --without-doca-gpunetio \
+    || configure_failed
+prove ucx.verbs defined HAVE_IB
+end_proofs
+%make_build
 
 %install
+prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 # check-rpaths rates any RUNPATH under /opt invalid. Allow that one case.
 export QA_RPATHS=0x0002
-destdir="%{buildroot}"
-root="$destdir/opt/openmpi5-cpu"
-make DESTDIR="$destdir" install
-# Libtool archives record the builder's paths.
+%make_install
 find "$root" -name '*.la' -delete
-find "$root" -mindepth 1 -maxdepth 1 -printf '/opt/openmpi5-cpu/%%f\n' \
-    | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
 
 %check
-destdir="%{buildroot}"
-root="$destdir/opt/openmpi5-cpu"
-lib="$root/lib"
+prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 # These lead to the new files, even where an older build is installed at the prefix.
-export PATH="$root/bin:$PATH"
-export LD_LIBRARY_PATH="$lib"
-fail() { echo "stackgen: $1" >&2; exit 1; }
-ours='libuc[mpstx][a-z0-9_]*'
-find "$root" -type f \( -name '*.so*' -o -perm -u+x \) | while read -r file; do
-    dynamic=$(readelf -d "$file" 2>/dev/null) || continue
-    if echo "$dynamic" | grep -Eq "NEEDED.*[[]($ours)[.]so"; then
-        echo "$dynamic" | grep -F '(RUNPATH)' | grep -qF /opt/openmpi5-cpu/lib \
-            || fail "ucx: $file has no RUNPATH to this stack's libraries. Likely cause: LDFLAGS was replaced"
-    fi
-done
-if ldd "$lib"/*.so 2>/dev/null | grep -E "($ours)[.]so.* => /" | grep -vF /opt/openmpi5-cpu/lib; then
-    fail "ucx: a library above is the system's copy, not this stack's. Likely cause: a system folder came first on the link line"
-fi
-test -e "$root/bin/ucx_info" \
-    || fail 'ucx: the installation is broken: bin/ucx_info was not installed. Likely cause: a library that it needs is missing'
-ucx_info -v >/dev/null \
-    || fail 'ucx: the installation is broken: ucx_info does not run. Likely cause: a library that it needs is missing'
-test -e "$lib/ucx/libuct_ib.so.0" \
-    || fail 'ucx: verbs is missing: lib/ucx/libuct_ib.so.0 was not installed. Likely cause: the rdma-core headers are not installed'
-test -e "$lib/ucx/libuct_cma.so.0" \
-    || fail 'ucx: cma is missing: lib/ucx/libuct_cma.so.0 was not installed. Likely cause: the C library has no process_vm_readv'
+export PATH="$root/bin:$PATH" LD_LIBRARY_PATH="$lib"
+prove_links
+prove ucx installed bin/ucx_info
+prove ucx runs ucx_info -v
+prove ucx.verbs installed lib/ucx/libuct_ib.so.0
+prove ucx.cma installed lib/ucx/libuct_cma.so.0
+end_proofs
 
 %files -f prefix.files
 %license LICENSE

@@ -17,40 +17,25 @@ Release:        1%{?dist}
 Summary:        Portable view of a machine's cores, caches, memory and devices
 License:        BSD-3-Clause
 URL:            https://www.open-mpi.org/projects/hwloc/
-Source0:        https://download.open-mpi.org/release/hwloc/v2.13/hwloc-2.13.0.tar.gz
+Source0:        https://download.open-mpi.org/release/hwloc/v2.13/hwloc-%{version}.tar.gz
+Source1:        prove.sh
+Source2:        hwloc.proofs.sh
 ExclusiveArch:  x86_64
 
-BuildRequires:  binutils
-BuildRequires:  bzip2
-BuildRequires:  diffutils
-BuildRequires:  file
-BuildRequires:  findutils
-BuildRequires:  gcc
-BuildRequires:  gcc-c++
-BuildRequires:  gzip
-BuildRequires:  libdrm-devel
-BuildRequires:  libpciaccess-devel
-BuildRequires:  make
-BuildRequires:  patch
-BuildRequires:  pkgconf-pkg-config
-BuildRequires:  rocm-smi-lib
-BuildRequires:  systemd-devel
-BuildRequires:  tar
-BuildRequires:  xz
-Requires:       libpciaccess
-Requires:       systemd-libs
+BuildRequires:  binutils bzip2 diffutils file findutils gcc gcc-c++ gzip libdrm-devel libpciaccess-devel make
+BuildRequires:  patch pkgconf-pkg-config rocm-smi-lib systemd-devel tar xz
+Requires:       libpciaccess systemd-libs
 
 %description
-hwloc of the openmpi5-rocm stack,
-installed in %{stack_prefix}.
+hwloc of the openmpi5-rocm stack, installed in %{stack_prefix}.
 
 %package rocm
 Summary:        ROCm support for hwloc
-Requires:       %{name}%{?_isa} = %{version}-%{release}
 Requires:       rocm-smi-lib
+Requires:       %{name}%{?_isa} = %{version}-%{release}
 
 %description rocm
-The files of %{name} that need ROCm at run time.
+The files of openmpi5-rocm-hwloc that need ROCm at run time.
 
 %prep
 echo "1514a5253f0a5c23bc006d3bdd30a6f6125c9a8dc9b5fa4984913d1fff45315d  %{SOURCE0}" | sha256sum -c -
@@ -58,69 +43,51 @@ echo "1514a5253f0a5c23bc006d3bdd30a6f6125c9a8dc9b5fa4984913d1fff45315d  %{SOURCE
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
 %build
+prefix=%{stack_prefix}; . "%{SOURCE1}"; . "%{SOURCE2}"
 %set_build_flags
-export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,/opt/openmpi5-rocm/lib -Wl,-rpath,/opt/rocm-7.2.4/lib ${LDFLAGS:-}"
-fail() { echo "stackgen: $1" >&2; exit 1; }
-set --
-set -- "$@" --disable-cuda
-set -- "$@" --disable-nvml
-set -- "$@" --with-rocm=/opt/rocm-7.2.4
-set -- "$@" --enable-rsmi
-set -- "$@" --disable-static
-set -- "$@" --enable-plugins  # As plugins, the GPU backends cannot make libhwloc need a driver.
-set -- "$@" --enable-pci
-set -- "$@" --enable-libudev
-set -- "$@" --disable-opencl  # The OpenCL probe would look inside both GPU SDKs.
-set -- "$@" --disable-cairo  # Off, whatever the builder has installed.
-set -- "$@" --disable-gl
-set -- "$@" --disable-levelzero
-set -- "$@" --disable-libxml2
-set -- "$@" --without-x
-./configure --prefix=/opt/openmpi5-rocm --libdir=/opt/openmpi5-rocm/lib "$@" \
-    || { sed '/^## Cache variables/q' config.log | tail -n 40; fail 'hwloc: configure failed; its own message is above'; }
-grep -Eq '^# *define +HWLOC_HAVE_RSMI +1' include/private/autogen/config.h \
-    || fail 'hwloc: rocm is missing: configure did not define HWLOC_HAVE_RSMI. Likely cause: no usable librocm_smi64 under /opt/rocm-7.2.4, or no libdrm headers'
-make %{?_smp_mflags}
+export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib -Wl,-rpath,/opt/rocm-7.2.4/lib ${LDFLAGS:-}"
+# --enable-plugins: As plugins, the GPU backends cannot make libhwloc need a driver.
+# --disable-opencl: The OpenCL probe would look inside both GPU SDKs.
+# --disable-cairo and those after it: Off, whatever the builder has installed.
+./configure \
+    --prefix=%{stack_prefix} \
+    --libdir=%{stack_prefix}/lib \
+    --disable-cuda \
+    --disable-nvml \
+    --with-rocm=/opt/rocm-7.2.4 \
+    --enable-rsmi \
+    --disable-static \
+    --enable-plugins \
+    --enable-pci \
+    --enable-libudev \
+    --disable-opencl \
+    --disable-cairo \
+    --disable-gl \
+    --disable-levelzero \
+    --disable-libxml2 \
+    --without-x \
+    || configure_failed
+prove hwloc.rocm defined HWLOC_HAVE_RSMI include/private/autogen/config.h
+end_proofs
+%make_build
 
 %install
+prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 # check-rpaths rates any RUNPATH under /opt invalid. Allow that one case.
 export QA_RPATHS=0x0002
-destdir="%{buildroot}"
-root="$destdir/opt/openmpi5-rocm"
-make DESTDIR="$destdir" install
-# Libtool archives record the builder's paths.
+%make_install
 find "$root" -name '*.la' -delete
-find "$root" -mindepth 1 -maxdepth 1 -printf '/opt/openmpi5-rocm/%%f\n' \
-    | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
 
 %check
-destdir="%{buildroot}"
-root="$destdir/opt/openmpi5-rocm"
-lib="$root/lib"
+prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 # These lead to the new files, even where an older build is installed at the prefix.
-export PATH="$root/bin:$PATH"
-export LD_LIBRARY_PATH="$lib"
-fail() { echo "stackgen: $1" >&2; exit 1; }
-ours='libhwloc'
-find "$root" -type f \( -name '*.so*' -o -perm -u+x \) | while read -r file; do
-    dynamic=$(readelf -d "$file" 2>/dev/null) || continue
-    if [ "$(dirname "$file")" = "$lib" ] && echo "$dynamic" | grep -E 'NEEDED.*\[(libamdhip64|libhsa-runtime64|libhsakmt|librocm_smi64|libamd_smi)[.]so'; then
-        fail "hwloc: the core library $file would not start without GPU libraries. Likely cause: plugins are turned off"
-    fi
-    if echo "$dynamic" | grep -Eq "NEEDED.*[[]($ours)[.]so"; then
-        echo "$dynamic" | grep -F '(RUNPATH)' | grep -qF /opt/openmpi5-rocm/lib \
-            || fail "hwloc: $file has no RUNPATH to this stack's libraries. Likely cause: LDFLAGS was replaced"
-    fi
-done
-if ldd "$lib"/*.so 2>/dev/null | grep -E "($ours)[.]so.* => /" | grep -vF /opt/openmpi5-rocm/lib; then
-    fail "hwloc: a library above is the system's copy, not this stack's. Likely cause: a system folder came first on the link line"
-fi
-test -e "$root/bin/hwloc-info" \
-    || fail 'hwloc: the installation is broken: bin/hwloc-info was not installed. Likely cause: a library that it needs is missing'
-hwloc-info --version | grep -F hwloc-info >/dev/null \
-    || fail 'hwloc: the installation is broken: hwloc-info does not show hwloc-info. Likely cause: a library that it needs is missing'
-test -e "$lib/hwloc/hwloc_rsmi.so" \
-    || fail 'hwloc: rocm is missing: lib/hwloc/hwloc_rsmi.so was not installed. Likely cause: no usable librocm_smi64 under /opt/rocm-7.2.4, or no libdrm headers'
+export PATH="$root/bin:$PATH" LD_LIBRARY_PATH="$lib"
+prove_links
+prove hwloc installed bin/hwloc-info
+prove hwloc shows hwloc-info hwloc-info --version
+prove hwloc.rocm installed lib/hwloc/hwloc_rsmi.so
+end_proofs
 
 %files -f prefix.files
 %license COPYING

@@ -2,13 +2,9 @@
 
 import os
 
-_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+CODE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 # A wheel carries the data inside the package; a checkout keeps it at the top level.
-_DATA = (
-    os.path.join(_PACKAGE, "data")
-    if os.path.isdir(os.path.join(_PACKAGE, "data"))
-    else os.path.dirname(_PACKAGE)
-)
+_DATA = os.path.join(CODE, "data") if os.path.isdir(os.path.join(CODE, "data")) else os.path.dirname(CODE)
 
 RECIPES = os.path.join(_DATA, "recipes")
 TEMPLATES = os.path.join(_DATA, "templates")

@@ -2,7 +2,6 @@
 
 import argparse
 import re
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,6 +10,7 @@ from stackgen.base.errors import Place, StackgenError, located, raise_all
 from stackgen.cli.terminal import tell, warn
 from stackgen.load.choices import split_words, with_pin
 from stackgen.load.matrix import narrow_pins
+from stackgen.load.overrides import with_choice, with_features, with_keys
 from stackgen.load.stackfile import open_stack
 from stackgen.load.typed import convert_text
 from stackgen.model import scalars
@@ -23,7 +23,7 @@ def add_stack_options(parser: argparse.ArgumentParser, metavar: str = "STACK") -
         "stack", metavar=metavar, help="a stack file, or a package such as openmpi or openmpi@4.1.8"
     )
     group = parser.add_argument_group("stack options (they override the stack file)")
-    group.add_argument("--gpu", action="append", help="none (the default), cuda, rocm or cuda,rocm")
+    group.add_argument("--gpu", action="append", help="none (the default), or GPUs as in cuda or cuda,rocm")
     group.add_argument("--distro", metavar="NAME", help="default: el9")
     group.add_argument("--arch", help="x86_64 (the default) or aarch64")
     for option, value, text in (
@@ -64,19 +64,9 @@ def stack_from_args(args: argparse.Namespace) -> Stack:
     keys: dict[str, Any] = {key: value for key, kind in kinds.items() for value in values(key, kind)}
     if args.gpu:
         keys["gpu"] = tuple(values("gpu", scalars.Word))
-    stack = replace(
-        stack,
-        **keys,
-        recipes=(*stack.recipes, *values("recipes")),
-        templates=(*stack.templates, *values("templates")),
-    )
-    if stack.matrix:
-        narrowed = {
-            axis: (keys[axis],)
-            for axis in ("gpu", "distro", "arch")
-            if axis in keys and getattr(stack.matrix, axis)
-        }
-        stack = replace(stack, matrix=replace(stack.matrix, **narrowed))
+    keys["recipes"] = (*stack.recipes, *values("recipes"))
+    keys["templates"] = (*stack.templates, *values("templates"))
+    stack = with_keys(stack, keys)
     for base in values("base", scalars.ImageName):
         stack = replace(stack, image=replace(stack.image, base=base))
     for pin in split_words(values("pin", scalars.Word)):
@@ -84,11 +74,11 @@ def stack_from_args(args: argparse.Namespace) -> Stack:
         stack = replace(stack, matrix=stack.matrix and narrow_pins(stack.matrix, pin))
     for text in values("from"):
         name, where = _split(text, "=", "--from", "rocm=/opt/rocm")
-        stack = _with_choice(stack, name, origin=convert_text(where, scalars.Origin, "--from"))
+        stack = with_choice(stack, name, origin=convert_text(where, scalars.Origin, "--from"))
     for text in values("flag"):
         name, flag = _split(text, ":", "--flag", "openmpi:--with-pic")
-        stack = _with_choice(stack, name, flags=(*stack.packages.get(name, PackageChoice()).flags, flag))
-    return _with_features(
+        stack = with_choice(stack, name, flags=(*stack.packages.get(name, PackageChoice()).flags, flag))
+    return with_features(
         stack, split_words(values("with", scalars.Word)), split_words(values("without", scalars.Word))
     )
 
@@ -100,27 +90,6 @@ def _split(text: str, separator: str, option: str, example: str) -> tuple[str, s
             f'"{text}" lacks its package or its value', text, f"Write it as {option} {example}."
         )
     return convert_text(name, scalars.Name, option), located(rest, Place(option))
-
-
-def _with_choice(stack: Stack, name: str, **keys: Any) -> Stack:
-    choice = replace(stack.packages.get(name, PackageChoice()), **keys)
-    return replace(stack, packages={**stack.packages, name: choice})
-
-
-def _with_features(stack: Stack, on: Sequence[str], off: Sequence[str]) -> Stack:
-    """What the command line says of a feature replaces what the file says."""
-    named = {*on, *off}
-
-    def rest(words: Iterable[str], owner: str = "") -> tuple[str, ...]:
-        return tuple(word for word in words if not named & {word, word.rpartition(".")[2], f"{owner}.{word}"})
-
-    packages = {
-        name: replace(choice, with_=rest(choice.with_, name), without=rest(choice.without, name))
-        for name, choice in stack.packages.items()
-    }
-    return replace(
-        stack, packages=packages, with_=(*rest(stack.with_), *on), without=(*rest(stack.without), *off)
-    )
 
 
 def plan_and_warn(stack: Stack, strict: bool = False) -> Planned:
@@ -144,11 +113,6 @@ def only_entry(planned: Planned, what: str) -> Entry:
         message = f"{what} takes one stack, and the matrix has {len(planned.entries)}"
         raise StackgenError(message, None, "Narrow it with --gpu, --distro, --arch or --pin.")
     return planned.entries[0]
-
-
-def is_narrowed(args: argparse.Namespace, stack: Stack) -> bool:
-    """Whether the options pick only some entries of a matrix."""
-    return bool(stack.matrix and (args.gpu or args.distro or args.arch or args.pin))
 
 
 def output_folder(args: argparse.Namespace, stack: Stack, planned: Planned) -> str:

@@ -6,28 +6,36 @@ from msgspec.structs import replace
 
 from stackgen.base.errors import Place, StackgenError, located, place_of, suggest
 from stackgen.base.versions import in_series
+from stackgen.load.catalog import Catalog
 from stackgen.load.typed import convert_text
-from stackgen.model.recipe import GPUS
 from stackgen.model.scalars import VersionText
 from stackgen.model.stack import PackageChoice, Stack
 
-_VENDORS = {"nvidia": "cuda", "amd": "rocm", "hip": "rocm"}
+NO_GPU = ("none", "cpu")
 
 
 def split_words(values: Iterable[str]) -> list[str]:
     return [located(word, place_of(value)) for value in values for word in value.replace(",", " ").split()]
 
 
-def parse_gpus(values: Iterable[str]) -> tuple[str, ...]:
+def parse_gpus(values: Iterable[str], catalog: Catalog) -> tuple[str, ...]:
+    """The GPUs as they were written, in the catalog's order."""
     words = split_words(values)
     for word in words:
-        if word not in ("none", "cpu", *GPUS):
-            hint = suggest(_VENDORS.get(word, word), ("none", *GPUS), "Choose none, cuda, rocm or cuda,rocm.")
-            raise StackgenError(f'unknown GPU "{word}"', word, hint)
-    gpus = tuple(next(word for word in words if word == gpu) for gpu in GPUS if gpu in words)
+        if word not in (*NO_GPU, *catalog.gpus):
+            raise _unknown_gpu(word, catalog)
+    gpus = tuple(words[words.index(gpu)] for gpu in catalog.gpus if gpu in words)
     if gpus and len(gpus) < len(set(words)):
         raise StackgenError("none cannot be combined with a GPU", words[0], "Use a matrix to render both.")
     return gpus
+
+
+def _unknown_gpu(word: str, catalog: Catalog) -> StackgenError:
+    if word in catalog.package_names:
+        catalog.recipe(word)  # If a fault in its recipe hides that it is a GPU, this reports the fault.
+    meant = next((gpu for gpu in catalog.gpus if word in catalog.outlines[gpu].also_called), word)
+    choices = f"Choose none, {', '.join(catalog.gpus)} or {','.join(catalog.gpus)}."
+    return StackgenError(f'unknown GPU "{word}"', word, suggest(meant, ("none", *catalog.gpus), choices))
 
 
 def split_pin(text: str, version_required: bool = True) -> tuple[str, str | None]:
@@ -35,9 +43,9 @@ def split_pin(text: str, version_required: bool = True) -> tuple[str, str | None
     place = place_of(text)
     if not name or (not version and (at or version_required)):
         raise StackgenError(f'"{text}" is not PACKAGE@VERSION', text, "Write it as ucx@1.18.")
-    return located(name, place), convert_text(
-        version, VersionText, "the version", place or Place("STACK")
-    ) if at else None
+    if not at:
+        return located(name, place), None
+    return located(name, place), convert_text(version, VersionText, "the version", place or Place("STACK"))
 
 
 def with_pin(stack: Stack, pin: str) -> Stack:

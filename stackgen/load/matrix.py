@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from stackgen.base.errors import StackgenError, located, place_of, suggest
-from stackgen.load.choices import parse_gpus, split_pin, split_words, with_pin
+from stackgen.load.choices import NO_GPU, split_pin, split_words, with_pin
 from stackgen.model.stack import Exclusion, Matrix, Stack
 
 MAX_ENTRIES = 10_000
@@ -100,4 +100,8 @@ def _matches(exclusion: dict[str, Value], chosen: dict[str, Value]) -> bool:
 
 
 def _gpu_value(written: Value) -> Value:
-    return parse_gpus(written) or (located("none", place_of(written[0]) if written else None),)
+    """One spelling for each choice of GPUs. Whether they exist is for the plan to say."""
+    words = split_words(written)
+    if all(word in NO_GPU for word in words):
+        return (located("none", place_of(written[0]) if written else None),)
+    return tuple(sorted(dict.fromkeys(words)))

@@ -1,16 +1,17 @@
-"""Keeps what was read from the built-in recipes on disk, since reading them is a third of a render."""
+"""Remembers what was read from the built-in recipes."""
 
-import contextlib
 import io
 import os
 import pickle
-import zlib
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import msgspec
+import yaml
+
+from stackgen.base.cache import digest_of_files, keep, recall
 from stackgen.base.errors import Text
-from stackgen.base.paths import RECIPES, own_cache_dir
+from stackgen.base.paths import RECIPES
 
 Value = TypeVar("Value")
 
@@ -21,38 +22,30 @@ class _Pickler(pickle.Pickler):
         return (str, (str(value),)) if type(value) is Text else NotImplemented
 
 
-def _stamp(paths: Sequence[str]) -> list[tuple[str, int, int]]:
-    return [(path, status.st_mtime_ns, status.st_size) for path in paths for status in [os.stat(path)]]
+class Memo:
+    def __init__(self) -> None:
+        libraries = f"{msgspec.__version__} {yaml.__version__}".encode()
+        self._inputs = libraries + digest_of_files(_built_in_files())
+
+    def remembered(self, name: str, read: Callable[[], Value]) -> Value:
+        """`read()`, or its earlier result. It may read only built-in recipes, tables and distros."""
+        content = recall(name, self._inputs)
+        if content is None:
+            buffer = io.BytesIO()
+            _Pickler(buffer).dump(read())
+            content = buffer.getvalue()
+            keep(name, self._inputs, content)
+        # Also when just made, so that the first run and the later ones see the same value.
+        return cast(Value, pickle.loads(content))
 
 
-@cache
-def _code_stamp() -> list[tuple[str, int, int]]:
-    names = (
-        "catalog.py",
-        "typed.py",
-        "yamlfile.py",
-        "../model/recipe.py",
-        "../model/scalars.py",
-        "../model/stack.py",
-    )
-    return _stamp([os.path.join(os.path.dirname(__file__), name) for name in names])
-
-
-def remembered(name: str, paths: Sequence[str], read: Callable[[], Value]) -> Value:
-    """`read()`, or its earlier result if `paths` are all built in and unchanged."""
-    if not all(path.startswith(RECIPES + os.sep) for path in paths):
-        return read()
-    stamp = pickle.dumps(repr(_code_stamp() + _stamp(paths)))
-    path = os.path.join(own_cache_dir(), f"recipes-{zlib.crc32(RECIPES.encode()):08x}", name)
-    with contextlib.suppress(Exception), open(path, "rb") as stored:
-        if stored.read(len(stamp)) == stamp:
-            return cast(Value, pickle.load(stored))
-    buffer = io.BytesIO()
-    _Pickler(buffer).dump(read())
-    # A read-only home must not stop a render.
-    with contextlib.suppress(OSError):
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        with open(f"{path}.{os.getpid()}", "wb") as file:
-            file.write(stamp + buffer.getvalue())
-        os.replace(file.name, path)
-    return cast(Value, pickle.loads(buffer.getvalue()))
+def _built_in_files() -> list[str]:
+    distros = os.path.join(RECIPES, "distros")
+    return [
+        os.path.join(folder, name)
+        for folder, _, names in os.walk(RECIPES, followlinks=True)
+        for name in names
+        if name == "recipe.yaml"
+        or name.endswith(".tsv")
+        or (folder.startswith(distros) and name.endswith(".yaml"))
+    ]

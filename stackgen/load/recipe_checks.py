@@ -1,12 +1,13 @@
 """Faults of a recipe that its types cannot express."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 
 from stackgen.base.errors import Place, StackgenError, place_of, raise_all, suggest
+from stackgen.load.outlines import Outline, with_add_ons
 from stackgen.model.recipe import Condition, Piece, Proof, Recipe
 
 
-def check_recipe(recipe: Recipe, folder: str, packages: Collection[str], place: Place) -> None:
+def check_recipe(recipe: Recipe, folder: str, outlines: Mapping[str, Outline], place: Place) -> None:
     errors = []
     if recipe.name != folder:
         errors.append(
@@ -14,29 +15,75 @@ def check_recipe(recipe: Recipe, folder: str, packages: Collection[str], place: 
         )
     if recipe.build == "script" and not recipe.install_steps:
         errors.append(StackgenError("`build: script` installs nothing", place, "Add `install_steps`."))
-    pieces: list[Piece] = [recipe, *recipe.features.values()]
+    for piece in _pieces(recipe):
+        errors += [_malformed(proof, place) for proof in piece.proof if not _is_whole(proof)]
+    errors += _unknown_features(recipe, with_add_ons(recipe, outlines).features)
+    errors += _unknown_packages(recipe, outlines)
+    errors += _unknown_parts(recipe, outlines)
+    errors += _provider_faults(recipe, outlines)
+    errors += _lone_choices(recipe)
+    raise_all(errors)
+
+
+def _pieces(recipe: Recipe) -> list[Piece]:
+    return [recipe, *recipe.features.values()]
+
+
+def _conditions(recipe: Recipe) -> list[Condition]:
     conditions: list[Condition] = [*recipe.constraints]
-    names = [*recipe.bundles]
     for feature in recipe.features.values():
         conditions += [*feature.unavailable, *feature.otherwise, *feature.conflicts, *feature.plugins]
-        names += feature.adds
-    for piece in pieces:
+    for piece in _pieces(recipe):
         conditions += [*piece.needs, *piece.system, *piece.flags, *piece.ldflags, *piece.params, *piece.proof]
-        names += [need.name for need in piece.needs]
-        errors += [_malformed(proof, place) for proof in piece.proof if not _is_whole(proof)]
-    for condition in conditions:
-        names += [*condition.using, *condition.origin]
+    return conditions
+
+
+def _unknown_features(recipe: Recipe, known: Collection[str]) -> Iterator[StackgenError]:
+    for condition in _conditions(recipe):
         for name in (*condition.with_, *condition.with_any, *condition.without):
-            if "." not in name and name not in recipe.features:
-                errors.append(
-                    StackgenError(f'{folder} has no feature "{name}"', name, suggest(name, recipe.features))
-                )
-    errors += [
-        StackgenError(f'unknown package "{name}"', name, suggest(name, packages))
-        for name in names
-        if name not in packages
-    ]
-    raise_all(errors)
+            if "." not in name and name not in known:
+                yield StackgenError(f'{recipe.name} has no feature "{name}"', name, suggest(name, known))
+
+
+def _unknown_packages(recipe: Recipe, outlines: Mapping[str, Outline]) -> Iterator[StackgenError]:
+    virtual = {name for outline in outlines.values() for name in outline.provides}
+    known = sorted({*outlines, *virtual})
+    names = [*recipe.bundles, *(extension.name for extension in recipe.extends)]
+    names += [name for feature in recipe.features.values() for name in feature.adds]
+    names += [need.name for piece in _pieces(recipe) for need in piece.needs]
+    names += [name for condition in _conditions(recipe) for name in (*condition.using, *condition.origin)]
+    for name in names:
+        if name not in known:
+            yield StackgenError(f'unknown package "{name}"', name, suggest(name, known))
+
+
+def _unknown_parts(recipe: Recipe, outlines: Mapping[str, Outline]) -> Iterator[StackgenError]:
+    for need in (need for piece in _pieces(recipe) for need in piece.needs):
+        known = outlines.get(need.name, Outline()).parts
+        for part in need.parts:
+            if part not in known:
+                hint = suggest(part, known) if known else "It has no parts; remove `parts`."
+                yield StackgenError(f'{need.name} has no part "{part}"', part, hint)
+
+
+def _provider_faults(recipe: Recipe, outlines: Mapping[str, Outline]) -> Iterator[StackgenError]:
+    for name in recipe.provides:
+        if name in outlines:
+            yield StackgenError(
+                f"{name} is a package, so no other can provide it", name, "Rename one of them."
+            )
+    for name in recipe.default_for:
+        if name not in recipe.provides:
+            yield StackgenError(f"{recipe.name} does not provide {name}", name, "Add it to `provides`.")
+
+
+def _lone_choices(recipe: Recipe) -> Iterator[StackgenError]:
+    """A misspelt `one_of` would let two rivals be on together."""
+    choices = [feature.one_of for feature in recipe.features.values() if feature.one_of]
+    for name in choices:
+        if choices.count(name) == 1:
+            hint = "Give its rivals the same `one_of`, or remove it."
+            yield StackgenError(f'no other feature is one of "{name}"', name, hint)
 
 
 def _is_whole(proof: Proof) -> bool:

@@ -23,19 +23,44 @@ class Situation(Struct, kw_only=True):
     features: dict[str, set[str]] = {}
 
     def holds(self, condition: Condition, package: str) -> bool:
-        c = condition
-        return not (
-            (c.version and not _within(self.versions.get(package), c.version))
-            or (c.arch and c.arch != self.arch)
-            or (c.family and c.family != self.family)
-            or (c.distro and not any(name in c.distro for name in self.distros))
-            or (c.gcc and not _within(self.gcc, c.gcc))
-            or (c.with_ and not all(self.has(name, package) for name in c.with_))
-            or (c.with_any and not any(self.has(name, package) for name in c.with_any))
-            or (c.without and any(self.has(name, package) for name in c.without))
-            or (c.using and not all(_within(self.versions.get(name), spec) for name, spec in c.using.items()))
-            or (c.origin and not all(self.origins.get(name) in kinds for name, kinds in c.origin.items()))
+        return (
+            self._fits_platform(condition)
+            and self._fits_features(condition, package)
+            and self._fits_packages(condition, package)
         )
+
+    def _fits_platform(self, condition: Condition) -> bool:
+        if condition.arch and condition.arch != self.arch:
+            return False
+        if condition.family and condition.family != self.family:
+            return False
+        if condition.distro and not any(name in condition.distro for name in self.distros):
+            return False
+        return not condition.gcc or _within(self.gcc, condition.gcc)
+
+    def _fits_features(self, condition: Condition, package: str) -> bool:
+        for feature in condition.with_:
+            if not self.has(feature, package):
+                return False
+        for feature in condition.without:
+            if self.has(feature, package):
+                return False
+        return not condition.with_any or any(self.has(feature, package) for feature in condition.with_any)
+
+    def _fits_packages(self, condition: Condition, package: str) -> bool:
+        for name, spec in condition.using.items():
+            if not _within(self.versions.get(name), spec):
+                return False
+        for name, kinds in condition.origin.items():
+            if self.origins.get(name) not in kinds:
+                return False
+        return not condition.version or _within(self.versions.get(package), condition.version)
+
+    def alias(self, virtual: str, package: str) -> None:
+        """Lets conditions speak of `package` by a name that it provides."""
+        self.versions[virtual] = self.versions[package]
+        self.origins[virtual] = self.origins[package]
+        self.features[virtual] = self.features.get(package, set())
 
     def select(self, items: Iterable[Item], package: str) -> Iterator[Item]:
         return (item for item in items if self.holds(item, package))

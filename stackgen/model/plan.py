@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from stackgen.model.recipe import Distro, OriginKind, Proof, Recipe, Repository
-from stackgen.model.stack import Image, Stack, Toolchain
+from stackgen.model.distro import Distro
+from stackgen.model.recipe import OriginKind, Proof, Recipe, Repository
+from stackgen.model.stack import Ssh, Stack
 
 
 class Frozen(Struct, frozen=True, kw_only=True):
@@ -26,6 +27,24 @@ class PlannedProof(Frozen, frozen=True, kw_only=True):
     package: str
     feature: str | None
     cause: str
+    # Words that mark the checks in config.log that bear on it.
+    clues: tuple[str, ...] = ()
+
+
+class LinkChecks(Frozen, frozen=True, kw_only=True):
+    """What installed binaries may link. Library names are regular expressions."""
+
+    # The stack's own libraries, which must be found in its prefix.
+    own: tuple[str, ...] = ()
+    # What no core library may need, since nodes without a GPU lack it.
+    gpu: tuple[str, ...] = ()
+    # No library below was built elsewhere, so even what the core loads through another is our doing.
+    indirect_too: bool = False
+    # What only a node with a GPU has, and so may be missing from an image.
+    drivers: tuple[str, ...] = ()
+    # Folders of stubs, and the files that would hand them on to programs.
+    stubs: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
 
 
 class Commands(Frozen, frozen=True, kw_only=True):
@@ -46,6 +65,37 @@ class Plugins(Frozen, frozen=True, kw_only=True):
     title: str
     files: tuple[str, ...]
     requires: tuple[str, ...]
+
+
+class Requirement(Frozen, frozen=True, kw_only=True):
+    """A `sibling` is a binary package of the same stack, and must be of the same release too."""
+
+    name: str
+    version: str | None = None
+    sibling: bool = False
+
+
+class BinaryPackage(Frozen, frozen=True, kw_only=True):
+    """What a package manager installs. `files` are patterns below the prefix."""
+
+    name: str
+    version: str
+    summary: str
+    description: str
+    requires: tuple[Requirement, ...]
+    files: tuple[str, ...] = ()
+
+
+class Packaging(Frozen, frozen=True, kw_only=True):
+    """How one built package is split. `main` holds every file that no `extras` does."""
+
+    main: BinaryPackage
+    extras: tuple[BinaryPackage, ...]
+    build_requires: tuple[Requirement, ...]
+    # Libraries that the packager must not turn into requirements by itself.
+    unrequired: tuple[str, ...]
+    # Where the stack's modulefile goes, if this package holds it.
+    modulefile: str | None
 
 
 class Archive(Frozen, frozen=True, kw_only=True):
@@ -75,6 +125,7 @@ class Package(Frozen, frozen=True, kw_only=True):
     root: str
     needs: tuple[str, ...] = ()
     all_needs: tuple[str, ...] = ()
+    built_needs: tuple[str, ...] = ()
     features: tuple[str, ...] = ()
     archive: Archive | None = None
     patches: tuple[LocalFile, ...] = ()
@@ -82,19 +133,31 @@ class Package(Frozen, frozen=True, kw_only=True):
     pruned: tuple[PlannedFlag, ...] = ()
     ldflags: tuple[str, ...] = ()
     params: tuple[Setting, ...] = ()
-    proofs: tuple[PlannedProof, ...] = ()
+    configure_proofs: tuple[PlannedProof, ...] = ()
+    install_proofs: tuple[PlannedProof, ...] = ()
+    links: LinkChecks = LinkChecks()
+    packaging: Packaging | None = None
     plugins: tuple[Plugins, ...] = ()
     # build_packages covers what its needs bring too; run_packages leaves out what only plugins need.
     build_packages: tuple[str, ...] = ()
     run_packages: tuple[str, ...] = ()
     repository: Repository | None = None
     setup: tuple[Commands, ...] = ()
+    # What makes a configure script, where the archive may lack one.
+    autogen: str | None = None
     build_steps: tuple[Commands, ...] = ()
     install_steps: tuple[Commands, ...] = ()
     after_install: tuple[Commands, ...] = ()
     scripts: tuple[LocalFile, ...] = ()
     build_env: tuple[Setting, ...] = ()
+    check_env: tuple[Setting, ...] = ()
     stubs: str | None = None
+
+    @property
+    def binary(self) -> BinaryPackage:
+        """The main binary package of one that is built."""
+        assert self.packaging is not None
+        return self.packaging.main
 
 
 class Notice(Frozen, frozen=True, kw_only=True):
@@ -105,25 +168,63 @@ class Notice(Frozen, frozen=True, kw_only=True):
     strict: bool = False
 
 
+class PlannedToolchain(Frozen, frozen=True, kw_only=True):
+    packages: tuple[str, ...]
+    path: tuple[str, ...]
+    compilers: tuple[Setting, ...]
+    flags: tuple[Setting, ...]
+
+
+class SystemInstall(Frozen, frozen=True, kw_only=True):
+    """System packages that are installed together: the vendors that offer them, and what follows."""
+
+    packages: tuple[str, ...]
+    vendors: tuple[Package, ...] = ()
+    # What the vendors' repositories need before they can be used.
+    prerequisites: tuple[str, ...] = ()
+    setup: tuple[Commands, ...] = ()
+
+
+class PlannedImage(Frozen, frozen=True, kw_only=True):
+    # System packages by purpose.
+    fetch: tuple[str, ...]
+    toolchain: tuple[str, ...]
+    for_package: dict[str, SystemInstall]
+    for_all_builds: SystemInstall
+    devel: SystemInstall
+    runtime: SystemInstall
+    ssh_packages: tuple[str, ...]
+    # Built packages that the target does not need.
+    add_ons: tuple[Package, ...]
+    # Patterns below the prefix that the final image drops.
+    devel_files: tuple[str, ...]
+    links: LinkChecks
+    environment: tuple[Setting, ...]
+    session_environment: tuple[Setting, ...]
+    labels: tuple[Setting, ...]
+    steps: tuple[str, ...]
+    ssh: Ssh | None
+
+
 class Plan(Frozen, frozen=True, kw_only=True):
+    """`target` is what was asked for. `namesake` gives the stack its name and version: usually the MPI."""
+
     name: str
     release: str
+    description: str
     target: str
+    namesake: str
     gpu: tuple[str, ...]
     distro_name: str
     distro: Distro
     arch: str
     prefix: str
     base: str
-    toolchain: Toolchain
-    image: Image
+    toolchain: PlannedToolchain
+    image: PlannedImage
     packages: tuple[Package, ...]
-    # System packages by purpose: to download, to compile anything, and in the final image.
-    fetch_packages: tuple[str, ...]
-    toolchain_packages: tuple[str, ...]
-    image_packages: tuple[str, ...]
-    ssh_packages: tuple[str, ...]
-    ssh_env: tuple[Setting, ...]
+    # Variables such as PATH, each with the stack's folders joined by colons.
+    search_paths: tuple[Setting, ...]
     notes: tuple[str, ...]
     warnings: tuple[Notice, ...]
     # The stack with every choice pinned, and the site's recipe files that it names.

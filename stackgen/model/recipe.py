@@ -1,13 +1,13 @@
-"""Recipes and distros. docs/recipes.md describes each key."""
+"""A recipe: what we know of one package. docs/recipes.md describes each key."""
 
 from typing import Literal
 
 from msgspec import field
 
+from stackgen.model.distro import Arch, Family
 from stackgen.model.scalars import (
     Fingerprint,
     Format,
-    ImageName,
     Name,
     Origin,
     Range,
@@ -18,9 +18,8 @@ from stackgen.model.scalars import (
 )
 from stackgen.model.stack import Table
 
-Family = Literal["rpm", "deb"]
-Arch = Literal["x86_64", "aarch64"]
-GPUS = ("cuda", "rocm")
+# What every MPI provides. That package names the stack.
+MPI = "mpi"
 OriginKind = Literal["source", "vendor", "bundled", "distro", "path"]
 
 
@@ -122,11 +121,23 @@ class Piece(Table, frozen=True, kw_only=True):
 class Feature(Piece, frozen=True, kw_only=True):
     summary: str = ""
     default: bool = False
+    # Of the features that share this name, at most one is on.
+    one_of: Name | None = None
     unavailable: tuple[Reason, ...] = ()
     otherwise: tuple[Flag, ...] = ()
     conflicts: tuple[Flag, ...] = ()
     plugins: tuple[Pattern, ...] = ()
     adds: tuple[Name, ...] = ()
+
+
+class Extension(Table, frozen=True, kw_only=True):
+    """Makes an add-on a feature of the package `name`, or of each package that provides `name`."""
+
+    shorthand = "name"
+
+    name: Name
+    summary: str = ""
+    unavailable: tuple[Reason, ...] = ()
 
 
 class Repository(Condition, frozen=True, kw_only=True):
@@ -140,7 +151,7 @@ class Repository(Condition, frozen=True, kw_only=True):
 
 
 class Packaged(Table, frozen=True, kw_only=True):
-    """How a component arrives from its vendor or from the distribution."""
+    """How a package arrives from its vendor or from the distribution."""
 
     root: tuple[Pattern, ...] = ()
     arch_names: dict[Arch, Name] = {}
@@ -180,7 +191,12 @@ class Recipe(Piece, frozen=True, kw_only=True):
     url: str = ""
     origin: Origin | None = field(default="source", name="from")
     provides: tuple[Name, ...] = ()
+    default_for: tuple[Name, ...] = ()
+    extends: tuple[Extension, ...] = ()
+    names_stack: bool = False
+    banner: str = "{major}.{minor}"
     gpu: bool = False
+    also_called: tuple[Name, ...] = ()
     arches: tuple[Arch, ...] = ()
     releases: dict[VersionText, Release] = {}
     prefer: Range | None = None
@@ -208,19 +224,3 @@ class Recipe(Piece, frozen=True, kw_only=True):
     ssh_env: tuple[Param, ...] = ()
     search_paths: dict[Variable, str] = {}
     module_family: Name | None = None
-
-
-class SystemNames(Table, frozen=True, kw_only=True):
-    build: tuple[SystemPackage, ...] = ()
-    run: tuple[SystemPackage, ...] = ()
-
-
-class Distro(Table, frozen=True, kw_only=True):
-    format: Format = 1
-    like: Name | None = None
-    title: str
-    family: Family
-    base: ImageName
-    gcc: VersionText
-    build_repositories: tuple[Name, ...] = ()
-    packages: dict[Name, SystemNames] = {}

@@ -8,8 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from stackgen.base.errors import StackgenError
-from stackgen.render.engine import fill_template
-from stackgen.render.formats import MARKER
+from stackgen.render.engine import Templates
 from stackgen.render.images import platform_of, repository_of, tag_of
 from stackgen.resolve.entries import Entry
 
@@ -65,11 +64,11 @@ def _github(jobs: Sequence[Job], template_dirs: tuple[str, ...]) -> str:
 
 
 def _gitlab(jobs: Sequence[Job], template_dirs: tuple[str, ...]) -> str:
-    return fill_template("ci/gitlab.yml.j2", template_dirs, jobs=jobs, quote=_gitlab_value, marker=MARKER)
+    return Templates(template_dirs).fill("ci/gitlab.yml.j2", jobs=jobs, quote=_gitlab_value)
 
 
 def _bake(jobs: Sequence[Job], template_dirs: tuple[str, ...]) -> str:
-    return fill_template("ci/docker-bake.hcl.j2", template_dirs, jobs=jobs, quote=_hcl_string, marker=MARKER)
+    return Templates(template_dirs).fill("ci/docker-bake.hcl.j2", jobs=jobs, quote=_hcl_string)
 
 
 def _gitlab_value(text: str) -> str:

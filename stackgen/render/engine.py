@@ -2,73 +2,121 @@
 
 import contextlib
 import os
-from functools import cache
-from types import FunctionType
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
 
 import jinja2
 from jinja2.bccache import Bucket
 
+from stackgen.base.cache import keep, recall
 from stackgen.base.errors import Place, StackgenError
-from stackgen.base.paths import TEMPLATES, own_cache_dir
-from stackgen.render import views
-from stackgen.shell import quoting
+from stackgen.base.paths import TEMPLATES
+from stackgen.base.text import read_text
+from stackgen.load.local_files import template_names
+from stackgen.model.plan import Plan
+from stackgen.render.filters import FILTERS
+from stackgen.render.old_templates import MOVED, OLD_FILTERS, RENAMED_IN_PLAN, moved
+
+MARKER = "Written by stackgen. To change it, edit the stack file and render again."
 
 
-class _OptionalCache(jinja2.FileSystemBytecodeCache):
-    """Compiling takes longer than all else in a render, but a read-only home must not stop one."""
+class _SealedBytecode(jinja2.BytecodeCache):
+    """jinja's own cache would run a damaged file, or one compiled with other filters."""
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        with contextlib.suppress(Exception):
-            super().load_bytecode(bucket)
+        if content := recall(*self._entry(bucket)):
+            bucket.bytecode_from_string(content)
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        with contextlib.suppress(OSError):
-            os.makedirs(self.directory, exist_ok=True)
-            super().dump_bytecode(bucket)
+        keep(*self._entry(bucket), bucket.bytecode_to_string())
+
+    def _entry(self, bucket: Bucket) -> tuple[str, bytes]:
+        inputs = f"{jinja2.__version__} {bucket.key} {bucket.checksum}".encode()
+        return f"{zlib.crc32(bucket.key.encode()):08x}.template", inputs
 
 
-@cache
-def _environment(site_dirs: tuple[str, ...]) -> jinja2.Environment:
+class _SiteEnvironment(jinja2.Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if isinstance(obj, Plan):
+            attribute = RENAMED_IN_PLAN.get(attribute, attribute)
+        return super().getattr(obj, attribute)
+
+
+@lru_cache(8)
+def _environment(
+    site_dirs: tuple[str, ...], site_files: tuple[tuple[str, str, str], ...]
+) -> jinja2.Environment:
+    """Keyed by the text of the site's templates, so that a program that stays alive sees each edit."""
+    sources = {name: (source, path, None) for name, path, source in site_files}
     ours = jinja2.FileSystemLoader(TEMPLATES)
-    site = jinja2.FileSystemLoader(site_dirs[::-1], encoding="utf-8-sig")
-    environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([site, ours, jinja2.PrefixLoader({"builtin": ours})])
-        if site_dirs
-        else ours,
-        bytecode_cache=_OptionalCache(os.path.join(own_cache_dir(), f"templates-{jinja2.__version__}")),
+    site = jinja2.FunctionLoader(sources.get)
+    # They may include files of any other name too.
+    included = jinja2.FileSystemLoader(site_dirs[::-1], encoding="utf-8-sig")
+    layers = jinja2.ChoiceLoader([site, included, ours, jinja2.PrefixLoader({"builtin": ours})])
+    environment = (_SiteEnvironment if site_files else jinja2.Environment)(
+        loader=layers if site_files else ours,
+        bytecode_cache=_SealedBytecode(),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters |= {
-        name: value
-        for name, value in vars(views).items()
-        if isinstance(value, FunctionType) and value.__module__ == views.__name__ and name[0] != "_"
-    }
-    environment.filters |= {
-        "sh": quoting.shell_word,
-        "rpm": quoting.rpm_text,
-        "docker": quoting.docker_string,
-        "run": quoting.docker_run,
-        "comment": quoting.comment_text,
-    }
+    environment.filters |= FILTERS | OLD_FILTERS
     return environment
 
 
-def fill_template(name: str, site_dirs: tuple[str, ...], **context: object) -> str:
-    try:
-        return _environment(tuple(map(os.path.abspath, site_dirs))).get_template(name).render(context)
-    except Exception as error:
-        if not site_dirs or isinstance(error, StackgenError):
-            raise
-        import traceback
+class Templates:
+    """Ours, with a site's laid over them: Templates(["layout"]).fill("rpm/modulefile.j2", plan=plan)"""
 
-        frames = [
-            frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")
-        ]
-        place = Place(frames[-1].filename, frames[-1].lineno or 1) if frames else Place(name)
-        raise StackgenError(
-            f"the template failed: {error}", place, "Compare it with the built-in one."
-        ) from None
+    def __init__(self, site_dirs: Sequence[str]) -> None:
+        paths = {
+            name: os.path.abspath(os.path.join(folder, name))
+            for folder in site_dirs
+            for name in template_names(folder)
+        }
+        for name in MOVED:
+            # Nothing reads it any more, so it would be ignored in silence.
+            if name in paths:
+                raise moved(name, Place(paths[name]))
+        self._site_paths = paths
+        site_files = tuple(
+            (name, path, read_text(path)) for name, path in paths.items() if name.endswith(".j2")
+        )
+        self._environment = _environment(tuple(map(os.path.abspath, site_dirs)), site_files)
+
+    def fill(self, name: str, **context: object) -> str:
+        with self._faults_explained(name):
+            return self._environment.get_template(name).render(context, marker=MARKER)
+
+    def call(self, name: str, macro: str, *arguments: object) -> None:
+        with self._faults_explained(name):
+            getattr(self._environment.get_template(name).module, macro)(*arguments)
+
+    def path(self, name: str) -> str:
+        return self._site_paths.get(name) or os.path.join(TEMPLATES, name)
+
+    @contextlib.contextmanager
+    def _faults_explained(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except StackgenError:
+            raise
+        except Exception as error:
+            if not self._site_paths:
+                raise
+            raise _site_fault(error, name) from None
+
+
+def _site_fault(error: Exception, name: str) -> StackgenError:
+    import traceback
+
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
+    place = Place(frames[-1].filename, frames[-1].lineno or 1) if frames else Place(name)
+    source = read_text(place.file) if frames else ""
+    for old in MOVED:
+        if old in source:
+            return moved(old, place)
+    return StackgenError(f"the template failed: {error}", place, f"Compare it with the built-in {name}.")

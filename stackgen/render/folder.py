@@ -1,13 +1,15 @@
 """Writing a rendered directory: whole or not at all, and never over someone else's file."""
 
 import contextlib
-import hashlib
 import os
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from stackgen.base.digests import sha256_of_bytes
 from stackgen.base.errors import Place, StackgenError, raise_all
-from stackgen.render.formats import MARKER, File
+from stackgen.render.engine import MARKER
+from stackgen.render.formats import File
+from stackgen.render.helpers import FOLDER as HELPERS
 
 # Lists what stackgen wrote. A file that cannot carry the marker has its checksum here.
 MANIFEST = ".stackgen"
@@ -27,11 +29,41 @@ class Changes(NamedTuple):
     def stale(self) -> list[str]:
         return sorted(name for name in (*self.write, *self.remove) if os.path.basename(name) != MANIFEST)
 
+    def without_absent_copies(self) -> "Changes":
+        """Many keep sources/ out of version control, and `fetch` puts the helpers' copies back."""
+        absent = [name for name in self.write if not os.path.lexists(os.path.join(self.folder, name))]
+        listed = written_before(self.folder)
+        harmless = {name for name in absent if name in listed and _original_of(name) in listed}
+        return self._replace(write={name: self.write[name] for name in self.write if name not in harmless})
+
+
+def restore_copies(folder: str) -> None:
+    """Brings the copies in sources/ of the specs' helpers up to date."""
+    listed = written_before(folder)
+    write = {}
+    for name in listed:
+        original = _original_of(name)
+        content = content_of(os.path.join(folder, original)) if original in listed else None
+        if (
+            content is not None
+            and _is_inside(folder, name)
+            and content != content_of(os.path.join(folder, name))
+        ):
+            write[name] = content
+    apply_changes(Changes(folder, write, [], []), force=False)
+
+
+def _original_of(name: str) -> str:
+    """The helper that a file in sources/ would be a copy of."""
+    parent, file = os.path.split(name)
+    entry, last = os.path.split(parent)
+    return os.path.join(entry, HELPERS, file) if last == "sources" else ""
+
 
 def written_before(folder: str) -> dict[str, str]:
     """The manifest: each name with its checksum, or with an empty one."""
     entries = {}
-    for line in (_read(os.path.join(folder, MANIFEST)) or b"").decode(errors="replace").splitlines():
+    for line in (content_of(os.path.join(folder, MANIFEST)) or b"").decode(errors="replace").splitlines():
         name, _, digest = line.partition("\t")
         if name and name[0] not in "#/" and ".." not in name.split("/") and "\0" not in name:
             entries[name] = digest
@@ -42,40 +74,51 @@ def plan_changes(folder: str, files: Mapping[str, File], kept: Collection[str] =
     """`kept` names earlier files that this render has no say in."""
     before = written_before(folder)
     contents = {name: file.read() for name, file in sorted(files.items())}
-    current = {name: _read(os.path.join(folder, name)) for name in (*contents, MANIFEST)}
-
-    def is_ours(name: str, content: bytes) -> bool:
-        if os.path.islink(os.path.join(folder, name)):
-            return False
-        # A copy of a user's file may hold the marker by chance, so only its checksum counts.
-        return before[name] == _digest(content) if before.get(name) else _SIGNATURE in content[:400]
-
-    lines = [f"{name}\t{before[name]}".rstrip() + "\n" for name in kept]
+    listed = {name: before[name] for name in kept}
     for name, content in contents.items():
-        source, target = files[name].path, os.path.join(folder, name)
         # The user's own patch may already lie where its copy would go; then it stays theirs.
-        if source and name not in before and os.path.exists(target) and os.path.samefile(source, target):
-            continue
-        marked = source is None and _SIGNATURE in content[:400]
-        lines.append(f"{name}\n" if marked else f"{name}\t{_digest(content)}\n")
-    contents[MANIFEST] = (_HEADER + "".join(sorted(lines))).encode()
-    write = {name: content for name, content in contents.items() if current[name] != content}
-    foreign = [
-        name
-        for name in write
-        if os.path.lexists(os.path.join(folder, name)) and not is_ours(name, current[name] or b"")
-    ]
-    top = os.path.realpath(folder) + os.sep
+        if name in before or not _is_the_original(files[name], os.path.join(folder, name)):
+            marked = files[name].path is None and _is_marked(content)
+            listed[name] = "" if marked else sha256_of_bytes(content)
+    lines = sorted(f"{name}\t{digest}".rstrip() + "\n" for name, digest in listed.items())
+    contents[MANIFEST] = (_HEADER + "".join(lines)).encode()
+
+    write, foreign = {}, []
+    for name, content in contents.items():
+        path = os.path.join(folder, name)
+        if not os.path.lexists(path):
+            write[name] = content
+        elif content_of(path) != content:
+            write[name] = content
+            if not _is_ours(path, before.get(name)):
+                foreign.append(name)
+    gone = [name for name in before if name not in contents and name not in kept]
     remove = [
         name
-        for name in before
-        if name not in contents
-        and name not in kept
-        and os.path.realpath(os.path.join(folder, name)).startswith(top)
-        and (old := _read(os.path.join(folder, name))) is not None
-        and is_ours(name, old)
+        for name in gone
+        if _is_inside(folder, name) and _is_ours(os.path.join(folder, name), before[name])
     ]
     return Changes(folder, write, remove, foreign)
+
+
+def _is_the_original(file: File, path: str) -> bool:
+    return file.path is not None and os.path.exists(path) and os.path.samefile(file.path, path)
+
+
+def _is_marked(content: bytes) -> bool:
+    return _SIGNATURE in content[:400]
+
+
+def _is_ours(path: str, digest: str | None) -> bool:
+    content = content_of(path)
+    if content is None or os.path.islink(path):
+        return False
+    # A copy of a user's file may hold the marker by chance, so only its checksum counts.
+    return digest == sha256_of_bytes(content) if digest else _is_marked(content)
+
+
+def _is_inside(folder: str, name: str) -> bool:
+    return os.path.realpath(os.path.join(folder, name)).startswith(os.path.realpath(folder) + os.sep)
 
 
 def apply_changes(changes: Changes, force: bool) -> None:
@@ -135,13 +178,9 @@ def _make_folders(folder: str, created: list[str]) -> None:
             created.append(folder)
 
 
-def _read(path: str) -> bytes | None:
+def content_of(path: str) -> bytes | None:
     try:
         with open(path, "rb") as file:
             return file.read()
     except OSError:
         return None
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

@@ -1,15 +1,15 @@
 """Lays a plan out as files. Nothing here touches the output folder."""
 
+import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from stackgen.base.errors import StackgenError, Unsupported, suggest
 from stackgen.load.stackfile import dump_stack
-from stackgen.model.plan import Plan
-from stackgen.render import views
-from stackgen.render.engine import fill_template
-
-MARKER = "Written by stackgen. To change it, edit the stack file and render again."
+from stackgen.model.plan import Package, Plan
+from stackgen.render.engine import MARKER, Templates
+from stackgen.render.helpers import Helper, Helpers
+from stackgen.render.spelling import ShellSpelling, spelling_for_rpm
 
 
 class File(NamedTuple):
@@ -25,69 +25,135 @@ class File(NamedTuple):
             return file.read()
 
 
+class RenderedDocument(NamedTuple):
+    """A spec, a Dockerfile or the like, with the helpers that it reads."""
+
+    name: str
+    text: str
+    helpers: Sequence[Helper] = ()
+
+
+class OutputFormat(NamedTuple):
+    """`lay_out` takes a plan, and whether the helpers go inside each document."""
+
+    lay_out: Callable[[Plan, bool], list[RenderedDocument]]
+    by_default: bool = False
+    # The only kind of distro that it is for, if any.
+    family: str | None = None
+    # rpmbuild looks for helpers where it looks for archives.
+    helpers_are_sources: bool = False
+
+
 def spec_name(plan: Plan, package: str) -> str:
     return f"{plan.name}-{package}.spec"
 
 
-def _specs(plan: Plan) -> dict[str, str]:
-    if plan.distro.family != "rpm":
-        hint = "Use --format dockerfile, or an RPM distro such as --distro el9."
-        raise Unsupported(f"{plan.distro_name} does not use RPM", plan.distro_name, hint)
+def spec_of(plan: Plan, package: Package, inline: bool = False) -> RenderedDocument:
+    name, shell = spec_name(plan, package.name), spelling_for_rpm(plan.prefix)
+    return _document(name, "rpm/package.spec.j2", plan, inline, shell=shell, package=package)
+
+
+def rpm_builder(plan: Plan, package: Package, siblings: Sequence[str], nodeps: bool) -> str:
+    """The Dockerfile that builds one package's RPMs in a container."""
+    context = {
+        "package": package,
+        "spec": spec_name(plan, package.name),
+        "siblings": siblings,
+        "nodeps": nodeps,
+    }
+    return _document("Dockerfile", "build/rpms.Dockerfile.j2", plan, True, **context).text
+
+
+def _specs(plan: Plan, inline: bool) -> list[RenderedDocument]:
     # The target comes last, as the one that --stdout prints.
     packages = sorted(plan.built, key=lambda package: package.name == plan.target)
-    return {
-        spec_name(plan, package.name): fill_template(
-            "rpm/package.spec.j2",
-            plan.template_dirs,
-            plan=plan,
-            package=package,
-            links=views.links(plan, [*views.all_needs(plan, package), package]),
-            marker=MARKER,
+    return [spec_of(plan, package, inline) for package in packages]
+
+
+def _dockerfile(plan: Plan, inline: bool) -> list[RenderedDocument]:
+    shell = ShellSpelling(plan.prefix, drops_comments=True)
+    return [_document("Dockerfile", "dockerfile/Dockerfile.j2", plan, inline, shell=shell)]
+
+
+def _definition(plan: Plan, inline: bool) -> list[RenderedDocument]:
+    return [
+        _document(
+            "Apptainer.def", "apptainer/Apptainer.def.j2", plan, inline, shell=ShellSpelling(plan.prefix)
         )
-        for package in packages
-    }
+    ]
 
 
-def _image(name: str, template: str) -> Callable[[Plan], dict[str, str]]:
-    def lay_out(plan: Plan) -> dict[str, str]:
-        links = views.links(plan, plan.packages)
-        return {name: fill_template(template, plan.template_dirs, plan=plan, links=links, marker=MARKER)}
-
-    return lay_out
-
-
-def _sbom(plan: Plan) -> dict[str, str]:
+def _sbom(plan: Plan, inline: bool) -> list[RenderedDocument]:
     from stackgen.render.sbom import render_sbom
 
-    return {"sbom.cdx.json": render_sbom(plan, MARKER)}
+    return [RenderedDocument("sbom.cdx.json", render_sbom(plan, MARKER))]
+
+
+def _document(name: str, template: str, plan: Plan, inline: bool, **context: object) -> RenderedDocument:
+    templates = Templates(plan.template_dirs)
+    manager = plan.distro.manager
+    if manager and not os.path.isfile(templates.path(f"managers/{manager}.j2")):
+        hint = f"Choose dnf or apt, or add managers/{manager}.j2 with --templates."
+        raise StackgenError(f'unknown package manager "{manager}"', manager, hint)
+    helpers = Helpers(plan, templates, inline)
+    text = templates.fill(template, plan=plan, helpers=helpers, **context)
+    return RenderedDocument(name, text, () if inline else helpers.used)
 
 
 FORMATS = {
-    "rpm": _specs,
-    "dockerfile": _image("Dockerfile", "dockerfile/Dockerfile.j2"),
-    "apptainer": _image("Apptainer.def", "apptainer/Apptainer.def.j2"),
-    "sbom": _sbom,
+    "rpm": OutputFormat(_specs, by_default=True, family="rpm", helpers_are_sources=True),
+    "dockerfile": OutputFormat(_dockerfile, by_default=True),
+    "apptainer": OutputFormat(_definition),
+    "sbom": OutputFormat(_sbom),
 }
 
 
 def possible_formats(plan: Plan) -> list[str]:
-    return [name for name in FORMATS if name != "rpm" or plan.distro.family == "rpm"]
+    return [name for name, kind in FORMATS.items() if kind.family in (None, plan.distro.family)]
+
+
+def _lay_out(plan: Plan, name: str, inline: bool) -> list[RenderedDocument]:
+    if name not in FORMATS:
+        raise StackgenError(f'unknown format "{name}"', None, suggest(name, FORMATS))
+    if name not in possible_formats(plan):
+        hint = "Use --format dockerfile, or an RPM distro such as --distro el9."
+        raise Unsupported(f"{plan.distro_name} does not use RPM", plan.distro_name, hint)
+    return FORMATS[name].lay_out(plan, inline)
 
 
 def render_format(plan: Plan, name: str) -> dict[str, str]:
-    if name not in FORMATS:
-        raise StackgenError(f'unknown format "{name}"', None, suggest(name, FORMATS))
-    return FORMATS[name](plan)
+    """One format's documents, each of which stands alone."""
+    return {document.name: document.text for document in _lay_out(plan, name, inline=True)}
+
+
+def files_of(plan: Plan, name: str) -> list[dict[str, File]]:
+    """For each of one format's documents, the files that a rendered folder has for it."""
+    groups = []
+    for document in _lay_out(plan, name, inline=False):
+        files = {document.name: File(document.text)}
+        for helper in document.helpers:
+            _add(files, helper.path, File(helper.text))
+            if FORMATS[name].helpers_are_sources:
+                files[f"sources/{helper.name}"] = File(helper.text)
+        groups.append(files)
+    return groups
 
 
 def render(plan: Plan, formats: Sequence[str] = ()) -> dict[str, File]:
-    """Every file of a rendered directory. Without `formats`: a Dockerfile, and specs on an RPM distro."""
+    """Every file of a rendered folder. Without `formats`: a Dockerfile, and specs on an RPM distro."""
     files: dict[str, File] = {}
-    for name in formats or [name for name in possible_formats(plan) if name in ("rpm", "dockerfile")]:
-        files |= {path: File(text) for path, text in render_format(plan, name).items()}
-    files["stack.yaml"] = File(f"# {MARKER}\n{dump_stack(plan.pinned)}")
     for package in plan.built:
         if package.archive and package.archive.path:
             files[f"sources/{package.archive.name}"] = File(path=package.archive.path)
         files |= {f"sources/{patch.name}": File(path=patch.path) for patch in package.patches}
+    for name in formats or [name for name in possible_formats(plan) if FORMATS[name].by_default]:
+        for group in files_of(plan, name):
+            for path, file in group.items():
+                _add(files, path, file)
+    files["stack.yaml"] = File(f"# {MARKER}\n{dump_stack(plan.pinned)}")
     return files | {file.name: File(path=file.path) for file in plan.site_files}
+
+
+def _add(files: dict[str, File], path: str, file: File) -> None:
+    if files.setdefault(path, file) != file:
+        raise StackgenError(f"two different files would be {path}", None, "Rename the script or the patch.")

@@ -4,15 +4,13 @@ import json
 from urllib.parse import quote
 
 from stackgen.model.plan import Package, Plan
-from stackgen.render.views import description
 
 
 def render_sbom(plan: Plan, marker: str) -> str:
     needed = {need for item in plan.packages for need in item.needs}
-    system_type = "rpm" if plan.distro.family == "rpm" else "deb"
     system = {
-        f"{system_type}:{name}": name.partition("=")
-        for name in sorted({*plan.image_packages, *plan.ssh_packages})
+        f"{plan.distro.family}:{name}": name.partition("=")
+        for name in sorted({*plan.image.runtime.packages, *plan.image.ssh_packages})
     }
     document = {
         "bomFormat": "CycloneDX",
@@ -26,8 +24,8 @@ def render_sbom(plan: Plan, marker: str) -> str:
                 "type": "container",
                 "bom-ref": "stack:",
                 "name": plan.name,
-                "version": f"{plan.package(plan.target).version}-{plan.release}",
-                "description": description(plan),
+                "version": f"{plan.package(plan.namesake).version}-{plan.release}",
+                "description": plan.description,
             },
         },
         "components": [

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from stackgen.base.errors import StackgenError, located, place_of
 from stackgen.model.options import Switch, parse_switch
 from stackgen.model.plan import Notice, PlannedFlag
-from stackgen.model.recipe import GPUS, Flag
-from stackgen.resolve.graph import ChosenPackage, Graph
-from stackgen.resolve.placeholders import Placeholders, components_named
+from stackgen.model.recipe import Flag
+from stackgen.resolve.chosen import ChosenPackage
+from stackgen.resolve.graph import Graph
+from stackgen.resolve.placeholders import Placeholders, packages_named
 from stackgen.resolve.request import Request
 
 _LAYOUT = {
@@ -32,14 +33,16 @@ class ChosenFlags(NamedTuple):
 
 
 def choose_flags(
-    member: ChosenPackage, request: Request, graph: Graph, placeholders: Placeholders
+    package: ChosenPackage, request: Request, graph: Graph, placeholders: Placeholders
 ) -> ChosenFlags:
-    chooser = _Chooser(member, request, graph, placeholders)
+    chooser = _Chooser(package, request, graph, placeholders)
     chooser.add_recipe_flags()
-    for flag in request.choice(member.name).flags:
+    for flag in request.choice(package.name).flags:
         chooser.add_user_flag(flag)
     return ChosenFlags(
-        tuple(_without_repeated_reasons(chooser.flags)), tuple(chooser.pruned), chooser.warnings
+        tuple(_without_repeated_reasons(list(chooser.flags.values()))),
+        tuple(chooser.pruned),
+        chooser.warnings,
     )
 
 
@@ -51,42 +54,46 @@ def _without_repeated_reasons(flags: list[PlannedFlag]) -> Iterator[PlannedFlag]
 
 class _Chooser:
     def __init__(
-        self, member: ChosenPackage, request: Request, graph: Graph, placeholders: Placeholders
+        self, package: ChosenPackage, request: Request, graph: Graph, placeholders: Placeholders
     ) -> None:
-        self.member = member
+        self.package = package
         self.request = request
         self.situation = graph.situation
+        self.providers = graph.providers
         self.placeholders = placeholders
-        self.flags: list[PlannedFlag] = []
+        # By option, as only the last flag of an option counts.
+        self.flags: dict[str, PlannedFlag] = {}
+        self.layout: list[PlannedFlag] = []
         self.pruned: list[PlannedFlag] = []
         self.warnings: list[Notice] = []
-        # For a flag such as --with-hwloc=…, the component whose place it gives.
+        # For a flag such as --with-hwloc=…, the package whose place it gives.
         self.points_at: dict[str, str] = {}
 
     def add_recipe_flags(self) -> None:
-        member = self.member
-        for text, why in zip(_LAYOUT[member.recipe.build], _LAYOUT_WHY, strict=False):
-            self.flags.append(
-                PlannedFlag(flag=self.placeholders.fill(text, member.name), why=why, layout=True)
+        package = self.package
+        for text, why in zip(_LAYOUT[package.recipe.build], _LAYOUT_WHY, strict=False):
+            self.layout.append(
+                PlannedFlag(flag=self.placeholders.fill(text, package.name), why=why, layout=True)
             )
-        for name, feature in member.recipe.features.items():
-            if name in member.features:
+            self.keep(self.layout[-1])
+        for name, feature in package.recipe.features.items():
+            if name in package.features:
                 self.add(feature.flags, feature.summary or f"{name} is on.", name)
-            elif name in member.unavailable and (feature.default or name in self.request.gpus):
-                self.add(feature.otherwise, member.unavailable[name], name, surprising=True)
+            elif name in package.unavailable and (feature.default or name in self.request.gpus):
+                self.add(feature.otherwise, package.unavailable[name], name, surprising=True)
             else:
                 self.add(feature.otherwise, f"{name} is off, whatever the builder has installed.", name)
-        self.add(member.recipe.flags, "The recipe always passes it.", None)
+        self.add(package.recipe.flags, "The recipe always passes it.", None)
 
     def add(self, items: tuple[Flag, ...], why: str, feature: str | None, surprising: bool = False) -> None:
-        for item in self.situation.select(items, self.member.name):
+        for item in self.situation.select(items, self.package.name):
             for template in item.flag:
-                text = self.placeholders.fill(template, self.member.name)
+                text = self.placeholders.fill(template, self.package.name)
                 if template.endswith(".location}"):
                     text = text.removesuffix("=yes")
                 if text and (flag := self.prune(text, from_recipe=True)):
-                    for component in components_named(template):
-                        self.points_at[flag] = component
+                    for named in packages_named(template):
+                        self.points_at[flag] = self.providers.get(named, named)
                     comment = surprising or (bool(item.why) and not item.obvious)
                     self.place(
                         PlannedFlag(flag=flag, why=item.why or why, surprising=comment, feature=feature)
@@ -97,19 +104,22 @@ class _Chooser:
         rival = self.rival_of(new.flag)
         switch = parse_switch(new.flag)
         if rival is None:
-            self.flags.append(new)
+            self.keep(new)
         elif new.feature or not rival.feature or not switch or switch.on:
-            self.flags[self.flags.index(rival)] = replace(new, feature=new.feature or rival.feature)
+            self.keep(replace(new, feature=new.feature or rival.feature))
 
     def rival_of(self, flag: str) -> PlannedFlag | None:
-        option = _option_of(flag)
-        return next((ours for ours in self.flags if _option_of(ours.flag) == option), None)
+        return self.flags.get(_option_of(flag))
+
+    def keep(self, flag: PlannedFlag) -> None:
+        """In the place of its rival, or else last."""
+        self.flags[_option_of(flag.flag)] = flag
 
     def prune(self, flag: str, from_recipe: bool = False) -> str | None:
         """The flag as this release takes it, or None."""
-        member = self.member
-        assert member.version is not None
-        verdict = self.request.catalog.judge(member.name, member.version, flag)
+        package = self.package
+        assert package.version is not None
+        verdict = self.request.catalog.judge(package.name, package.version, flag)
         if verdict.kind == "valid":
             return flag
         if verdict.kind == "unknown":
@@ -130,11 +140,11 @@ class _Chooser:
         self.warnings.append(Notice(message=message, at=flag, strict=True))
 
     def add_user_flag(self, written: str) -> None:
-        name = self.member.name
+        name = self.package.name
         if not written.strip():
             raise StackgenError(f"an empty flag for {name}", written, "Remove it.")
-        for ours in self.flags:
-            if ours.layout and written.split("=")[0] == ours.flag.split("=")[0]:
+        for ours in self.layout:
+            if written.split("=")[0] == ours.flag.split("=")[0]:
                 hint = "All packages of a stack share one layout; set it with --prefix, or `prefix:`."
                 raise StackgenError(f"{written} would move {name} out of the stack", written, hint)
         if written.startswith("LDFLAGS="):
@@ -150,15 +160,15 @@ class _Chooser:
             self.check_conflicts(flag, switch)
         rival = self.rival_of(flag)
         if rival is None:
-            self.flags.append(PlannedFlag(flag=flag, why=_USER_WHY))
+            self.keep(PlannedFlag(flag=flag, why=_USER_WHY))
         elif rival.flag != flag and self.overrides(flag, switch, rival):
             self.pruned.append(PlannedFlag(flag=rival.flag, why=f"The stack gives {flag} instead."))
             why = f"Given by the stack, in place of {rival.flag}."
-            self.flags[self.flags.index(rival)] = PlannedFlag(flag=flag, why=why, feature=rival.feature)
+            self.keep(PlannedFlag(flag=flag, why=why, feature=rival.feature))
 
     def check_conflicts(self, flag: str, switch: Switch) -> None:
-        for name, feature in self.member.features.items():
-            for conflict in self.situation.select(feature.conflicts, self.member.name):
+        for name, feature in self.package.features.items():
+            for conflict in self.situation.select(feature.conflicts, self.package.name):
                 if any(_is_conflict(switch, pattern) for pattern in conflict.flag):
                     hint = f"{conflict.why} Remove it, or use {self.turn(name, False)}."
                     raise StackgenError(f"{flag} contradicts the feature {name}", flag, hint)
@@ -169,45 +179,53 @@ class _Chooser:
         if switch is None or ours is None:
             return True
         if rival.feature and switch.on != ours.on:
-            on = rival.feature in self.member.features
+            on = rival.feature in self.package.features
             message = f"{flag} contradicts the feature {rival.feature}, which is {'on' if on else 'off'}"
             raise StackgenError(message, flag, f"Use {self.turn(rival.feature, not on)} instead.")
-        component = self.points_at.get(rival.flag)
-        if component and switch.on and switch.value in (None, "yes"):
-            self.pruned.append(PlannedFlag(flag=flag, why=f"{rival.flag} says it already."))
-            return False
-        if component:
-            where = switch.value if switch.value and switch.value.startswith("/") else "WHERE"
-            hint = f"Use --from {component}={where} instead, so that every package agrees."
-            if ours.option.endswith("-libdir"):
-                hint = f"Set `libdir` or `stubs` of {component} in the stack file instead."
-            raise StackgenError(f"{flag} contradicts {rival.flag}", flag, hint)
-        listed = (
-            set(ours.value.split(","))
-            if ours.value and "," in ours.value and rival.why != _USER_WHY
-            else set()
-        )
-        if switch.value and (lacking := listed - set(switch.value.split(","))):
+        if used := self.points_at.get(rival.flag):
+            if switch.on and switch.value in (None, "yes"):
+                self.pruned.append(PlannedFlag(flag=flag, why=f"{rival.flag} says it already."))
+                return False
+            raise StackgenError(f"{flag} contradicts {rival.flag}", flag, _how_to_move(used, switch))
+        if rival.why != _USER_WHY and (lacking := _dropped_items(ours, switch)):
             message = f"{flag} replaces a list that the stack depends on"
-            raise StackgenError(message, flag, f"{rival.why} Add {','.join(sorted(lacking))} to it.")
+            raise StackgenError(message, flag, f"{rival.why} Add {','.join(lacking)} to it.")
         return True
 
     def turn(self, feature: str, on: bool) -> str:
         """The option that turns a feature of this package on or off."""
-        if feature in GPUS and on and feature not in self.request.gpus:
+        is_gpu = feature in self.request.gpu_features
+        if is_gpu and on and feature not in self.request.gpus:
             return f"--gpu {feature} (a GPU is chosen there, not by --with)"
         verb = "--with" if on else "--without"
-        if feature in GPUS or self.member.name != self.request.target:
-            return f"{verb} {self.member.name}.{feature}" + (", or another --gpu," if feature in GPUS else "")
+        if is_gpu:
+            return f"{verb} {self.package.name}.{feature}, or another --gpu,"
+        if self.package.name != self.request.target:
+            return f"{verb} {self.package.name}.{feature}"
         return f"{verb} {feature}"
+
+
+def _how_to_move(package: str, switch: Switch) -> str:
+    if switch.option.endswith("-libdir"):
+        return f"Set `libdir` or `stubs` of {package} in the stack file instead."
+    where = switch.value if switch.value and switch.value.startswith("/") else "WHERE"
+    return f"Use --from {package}={where} instead, so that every package agrees."
+
+
+def _dropped_items(ours: Switch, theirs: Switch) -> list[str]:
+    """What `theirs` leaves out, where the value of `ours` is a list."""
+    if not ours.value or "," not in ours.value or not theirs.value:
+        return []
+    return sorted(set(ours.value.split(",")) - set(theirs.value.split(",")))
 
 
 @cache
 def _option_of(flag: str) -> str:
     """What two flags share when only the later one counts: a switch's option, or the NAME of NAME=…"""
-    switch = parse_switch(flag)
+    if switch := parse_switch(flag):
+        return switch.option
     assignment = re.match(r"(-D)?\w+=", flag)
-    return switch.option if switch else assignment[0] if assignment else flag
+    return assignment[0] if assignment else flag
 
 
 def _is_conflict(switch: Switch, pattern: str) -> bool:

@@ -6,8 +6,9 @@ from functools import cache
 
 from stackgen.base.errors import StackgenError, suggest
 from stackgen.base.versions import parse_version
-from stackgen.model.recipe import Packaged
-from stackgen.resolve.graph import ChosenPackage, Graph
+from stackgen.model.stack import PackageChoice
+from stackgen.resolve.chosen import ChosenPackage
+from stackgen.resolve.graph import Graph
 from stackgen.resolve.request import Request
 
 # ${name} and %{name} belong to the shell and to rpm.
@@ -19,37 +20,27 @@ def _split(text: str) -> list[str]:
     return _PLACEHOLDER.split(text)
 
 
-def components_named(text: str) -> list[str]:
+def packages_named(text: str) -> list[str]:
     return [name.rpartition(".")[0] for name in _split(text)[1::2] if "." in name]
-
-
-def packaging_of(member: ChosenPackage) -> Packaged | None:
-    return {"vendor": member.recipe.vendor, "distro": member.recipe.distro}.get(member.origin)
 
 
 class Placeholders:
     def __init__(self, request: Request, graph: Graph, prefix: str) -> None:
+        self.graph = graph
         self.common = {"prefix": prefix, "arch": request.arch, "distro": request.stack.distro}
         self.values: dict[str, dict[str, str]] = {}
-        for name, member in graph.members.items():
-            own = self.values[name] = _version_parts(member.version)
-            packaged = packaging_of(member)
-            root = member.where if member.origin == "path" else prefix
-            if packaged:
-                own["vendor_arch"] = packaged.arch_names.get(request.arch, request.arch)  # type: ignore[call-overload]
-                layout = next(graph.situation.select(packaged.root, name), None)
-                root = self.fill(layout.name[0], name) if layout else "/usr"
-            choice = request.choice(name)
-            libdir = "lib" if member.origin == "source" else choice.libdir or member.recipe.libdir
-            stubs = choice.stubs or (f"{libdir}/stubs" if choice.libdir else member.recipe.stubs)
-            own |= {"root": root, "libdir": posixpath.join(root, libdir)}
-            own["given_libdir"] = own["libdir"] if choice.libdir else ""
-            if member.recipe.stubs and stubs:
-                own["stubs"] = posixpath.join(root, stubs)
-                own["given_stubs"] = own["stubs"] if choice.stubs or choice.libdir else ""
-            # Naming /usr would put the system's libraries ahead of the stack's on every link line.
-            own["location"] = "yes" if root == "/usr" else root
-            own["copy"] = "internal" if member.origin == "bundled" else "external" if root == "/usr" else root
+        for name, package in graph.packages.items():
+            own = self.values[name] = _version_parts(package.version)
+            if package.packaged:
+                arch_names = {str(arch): word for arch, word in package.packaged.arch_names.items()}
+                own["vendor_arch"] = arch_names.get(request.arch, request.arch)
+            own |= _places(package, request.choice(name), self._root(package))
+
+    def _root(self, package: ChosenPackage) -> str:
+        if package.packaged:
+            layout = next(self.graph.situation.select(package.packaged.root, package.name), None)
+            return self.fill(layout.name[0], package.name) if layout else "/usr"
+        return package.where if package.origin == "path" else self.common["prefix"]
 
     def fill(self, text: str, package: str) -> str:
         """Empty where a placeholder is empty, so that a flag about an unset libdir is left out."""
@@ -63,9 +54,12 @@ class Placeholders:
 
     def _value(self, name: str, package: str, text: str) -> str:
         owner, _, key = name.rpartition(".")
+        owner = self.graph.providers.get(owner, owner)
         known = self.values.get(owner or package, {})
         if key in known:
             return known[key]
+        if key == "banner" and owner in self.values and "banner}" not in self._banner(owner):
+            return self.fill(self._banner(owner), owner)
         if name in self.common:
             return self.common[name]
         if owner and owner not in self.values:
@@ -76,6 +70,25 @@ class Placeholders:
             message = f"{package} needs the version of {owner or package}"
             raise StackgenError(message, text, f"Give it: --pin {owner or package}@VERSION.")
         raise StackgenError(f"unknown placeholder {{{name}}}", text, suggest(key, [*known, *self.common]))
+
+    def _banner(self, package: str) -> str:
+        return self.graph.packages[package].recipe.banner
+
+
+def _places(package: ChosenPackage, choice: PackageChoice, root: str) -> dict[str, str]:
+    libdir = "lib" if package.origin == "source" else choice.libdir or package.recipe.libdir
+    places = {"root": root, "libdir": posixpath.join(root, libdir), "location": root, "copy": root}
+    places["given_libdir"] = places["libdir"] if choice.libdir else ""
+    if package.recipe.stubs:
+        usual = f"{libdir}/stubs" if choice.libdir else package.recipe.stubs
+        places["stubs"] = posixpath.join(root, choice.stubs or usual)
+        places["given_stubs"] = places["stubs"] if choice.stubs or choice.libdir else ""
+    if root == "/usr":
+        # Naming /usr would put the system's libraries ahead of the stack's on every link line.
+        places |= {"location": "yes", "copy": "external"}
+    if package.origin == "bundled":
+        places["copy"] = "internal"
+    return places
 
 
 def _version_parts(version: str | None) -> dict[str, str]:

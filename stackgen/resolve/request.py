@@ -1,7 +1,7 @@
 """A stack with its names checked against the recipes."""
 
 import re
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -9,12 +9,20 @@ from stackgen.base.errors import StackgenError, located, place_of, raise_all, su
 from stackgen.base.versions import in_range, in_series, parse_version
 from stackgen.load.catalog import Catalog
 from stackgen.load.choices import parse_gpus, split_pin
-from stackgen.model.recipe import GPUS, Arch, Recipe
+from stackgen.model.distro import Arch
+from stackgen.model.recipe import Recipe
 from stackgen.model.stack import PackageChoice, Stack
 
 _ARCH_ALIASES = {"amd64": "x86_64", "x86-64": "x86_64", "arm64": "aarch64"}
 _ORIGINS = ("source", "vendor", "bundled", "distro")
 _NO_CHOICE = PackageChoice()
+
+
+class Wish(NamedTuple):
+    """That a feature be on or off, with the word that said so."""
+
+    on: bool
+    word: str
 
 
 class Request:
@@ -23,7 +31,9 @@ class Request:
         self.catalog = catalog
         self.target, version = split_pin(stack.target, version_required=False)
         catalog.require_package(self.target)
-        self.gpus = parse_gpus(stack.gpu)
+        self.gpus = parse_gpus(stack.gpu, catalog)
+        # The features that follow `gpu`. Format 1 let `with` name a site's own SDK, so that does once chosen.
+        self.gpu_features = {*self.gpus, *(gpu for gpu in catalog.gpus if gpu in catalog.built_in_outlines)}
         self.distro = catalog.distro(stack.distro)
         self.arch = _ARCH_ALIASES.get(stack.arch, stack.arch)
         if self.arch not in get_args(Arch):
@@ -39,6 +49,7 @@ class Request:
                 )
             self.choices[self.target] = replace(self.choice(self.target), version=written or version)
         self._check()
+        self._wishes: dict[str, dict[str, Wish]] = {}
 
     def choice(self, name: str) -> PackageChoice:
         return self.choices.get(name, _NO_CHOICE)
@@ -51,19 +62,19 @@ class Request:
         )
         return toolchain.gcc or (named[1] if named else self.distro.gcc)
 
-    def wishes(self, package: str) -> dict[str, tuple[bool, str]]:
-        """Features named for this package, each with on or off and the word that said so."""
-        wishes: dict[str, tuple[bool, str]] = {}
-        choice = self.choice(package)
-        for on, words in ((True, self.stack.with_), (False, self.stack.without)):
-            wishes |= {word: (on, word) for word in words if "." not in word}
-        for on, words in ((True, self.stack.with_), (False, self.stack.without)):
-            wishes |= {
-                word.rpartition(".")[2]: (on, word) for word in words if word.rpartition(".")[0] == package
-            }
-        for on, words in ((True, choice.with_), (False, choice.without)):
-            wishes |= {word: (on, word) for word in words}
-        return wishes
+    def wishes(self, package: str) -> dict[str, Wish]:
+        """By feature. PACKAGE.FEATURE beats a bare FEATURE, and the package's own entry beats both."""
+        if package not in self._wishes:
+            general = _as_wishes(self.stack.with_, self.stack.without)
+            wishes = {wish.word: wish for wish in general if "." not in wish.word}
+            for wish in general:
+                owner, _, feature = wish.word.rpartition(".")
+                if owner == package:
+                    wishes[feature] = wish
+            choice = self.choice(package)
+            wishes |= {wish.word: wish for wish in _as_wishes(choice.with_, choice.without)}
+            self._wishes[package] = wishes
+        return self._wishes[package]
 
     def pinned_version(self, name: str, origin: str) -> str | None:
         """The release that the stack names: ucx@1.18 is the newest known 1.18."""
@@ -96,9 +107,9 @@ class Request:
         if name == self.target and releases:
             series = parse_version(releases[0]).release[:2]
             return [release for release in releases if parse_version(release).release[:2] == series]
-        start = next(
-            (i for i, release in enumerate(releases) if recipe.prefer and in_range(release, recipe.prefer)), 0
-        )
+        preferred = [release for release in releases if recipe.prefer and in_range(release, recipe.prefer)]
+        start = releases.index(preferred[0]) if preferred else 0
+        # From there to the oldest, then the newer ones from the nearest on.
         return releases[start:] + releases[:start][::-1]
 
     def _check(self) -> None:
@@ -134,12 +145,16 @@ class Request:
                     hint = suggest(feature, features, f"`stackgen list {owner}` shows them all.")
                     errors.append(StackgenError(f'{owner} has no feature "{feature}"', word, hint))
                     continue
-            if feature in GPUS and word in on and feature not in self.gpus:
+            if feature in self.gpu_features and word in on and feature not in self.gpus:
                 errors.append(StackgenError(f"{feature} is a GPU choice", word, f"Use --gpu {feature}."))
             elif feature in self.gpus and word in off and not owner:
                 hint = f"Take it out of --gpu, or turn off one layer, as in --without hwloc.{feature}."
                 errors.append(StackgenError(f"{feature} is both chosen as a GPU and turned off", word, hint))
         return errors
+
+
+def _as_wishes(on: tuple[str, ...], off: tuple[str, ...]) -> list[Wish]:
+    return [Wish(True, word) for word in on] + [Wish(False, word) for word in off]
 
 
 def _version_hint(recipe: Recipe, version: str, origin: str) -> str:

@@ -1,4 +1,4 @@
-"""A package's archive and patches, and a vendor's repository."""
+"""A package's archive, patches and scripts, and a vendor's repository."""
 
 import os
 import re
@@ -7,32 +7,34 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from stackgen.base.errors import StackgenError, Unsupported, located, place_of
+from stackgen.base.paths import TEMPLATES
 from stackgen.base.urls import without_credentials
 from stackgen.load.typed import convert_text
 from stackgen.model.plan import Archive, LocalFile
 from stackgen.model.recipe import Release, Repository
 from stackgen.model.scalars import Url
 from stackgen.model.stack import Source
-from stackgen.resolve.graph import ChosenPackage, Graph
+from stackgen.resolve.chosen import ChosenPackage
+from stackgen.resolve.graph import Graph
 from stackgen.resolve.placeholders import Placeholders
 from stackgen.resolve.request import Request
 
 
-def choose_archive(member: ChosenPackage, request: Request, placeholders: Placeholders) -> Archive:
-    name, choice = member.name, request.choice(member.name)
+def choose_archive(package: ChosenPackage, request: Request, placeholders: Placeholders) -> Archive:
+    name, choice = package.name, request.choice(package.name)
     source = choice.source or Source()
-    release = member.recipe.releases.get(member.version or "", Release())
+    release = package.recipe.releases.get(package.version or "", Release())
     if source.url and source.path:
         raise StackgenError(
             f"the source of {name} has both a url and a path", source.path, "Keep one of them."
         )
     sha256 = source.sha256 or choice.sha256 or release.sha256
     if sha256 is None:
-        at = source.url or choice.version or member.version
-        raise StackgenError(f"{member.label} has no checksum", at, "Add `sha256:`, as sha256sum prints it.")
-    for version, other in member.recipe.releases.items():
-        if other.sha256 == sha256 and version != member.version and sha256 != release.sha256:
-            message = f"this checksum is that of {member.recipe.title} {version}, not {member.version}"
+        at = source.url or choice.version or package.version
+        raise StackgenError(f"{package.label} has no checksum", at, "Add `sha256:`, as sha256sum prints it.")
+    for version, other in package.recipe.releases.items():
+        if other.sha256 == sha256 and version != package.version and sha256 != release.sha256:
+            message = f"this checksum is that of {package.recipe.title} {version}, not {package.version}"
             raise StackgenError(message, sha256, "Remove it, or correct the version.")
     if source.path:
         return Archive(
@@ -41,9 +43,9 @@ def choose_archive(member: ChosenPackage, request: Request, placeholders: Placeh
             path=source.path,
             official=sha256 == release.sha256,
         )
-    template = release.url or member.recipe.url
+    template = release.url or package.recipe.url
     if not (source.url or template):
-        raise StackgenError(f"{name} has no url", member.recipe.name, "Add `url:` to its recipe.")
+        raise StackgenError(f"{name} has no url", package.recipe.name, "Add `url:` to its recipe.")
     url = source.url or _checked_url(placeholders.fill(template, name), template)
     public = without_credentials(url)
     return Archive(
@@ -55,24 +57,36 @@ def choose_archive(member: ChosenPackage, request: Request, placeholders: Placeh
     )
 
 
-def choose_patches(member: ChosenPackage, request: Request) -> tuple[LocalFile, ...]:
+def choose_patches(package: ChosenPackage, request: Request) -> tuple[LocalFile, ...]:
     patches: dict[str, LocalFile] = {}
-    for path in request.choice(member.name).patches:
-        name = _file_name(path, member.name)
+    for path in request.choice(package.name).patches:
+        name = _file_name(path, package.name)
         if name in patches:
             raise StackgenError(
-                f"two patches of {member.name} are called {name}", path, "Rename one of them."
+                f"two patches of {package.name} are called {name}", path, "Rename one of them."
             )
         patches[name] = LocalFile(name=name, path=path)
     return tuple(patches.values())
 
 
+def find_scripts(package: ChosenPackage, request: Request) -> tuple[LocalFile, ...]:
+    """Each lies beside the recipe, or else among the files that any recipe may install."""
+    scripts = []
+    for name in package.recipe.scripts:
+        paths = [os.path.join(TEMPLATES, "files", name), *request.catalog.files(package.name, name)]
+        if not re.fullmatch(r"\w[\w.+-]*", name) or not os.path.isfile(paths[-1]):
+            hint = "Put it beside recipe.yaml, under a name of letters, digits and _ . + -"
+            raise StackgenError(f'there is no script "{name}" beside the recipe', name, hint)
+        scripts.append(LocalFile(name=name, path=paths[-1]))
+    return tuple(scripts)
+
+
 def choose_repository(
-    member: ChosenPackage, request: Request, graph: Graph, placeholders: Placeholders
+    package: ChosenPackage, request: Request, graph: Graph, placeholders: Placeholders
 ) -> Repository | None:
-    vendor, name = member.recipe.vendor, member.name
+    vendor, name = package.recipe.vendor, package.name
     mirror = request.choice(name).repository
-    if member.origin != "vendor" or not vendor or not vendor.repositories:
+    if package.origin != "vendor" or not vendor or not vendor.repositories:
         if mirror:
             raise StackgenError(
                 f"{name} does not come from a repository of its own", mirror.url, "Remove `repository`."
@@ -83,7 +97,7 @@ def choose_repository(
     if repository is None:
         hint = f"Use --from {name}=PATH, or add a repository to the recipe with --recipes."
         raise Unsupported(
-            f"no repository of {member.recipe.title} is known for {request.stack.distro}",
+            f"no repository of {package.recipe.title} is known for {request.stack.distro}",
             request.stack.distro,
             hint,
         )

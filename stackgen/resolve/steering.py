@@ -1,11 +1,13 @@
 """Chooses default versions that go together, and refuses pins that cannot build."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from stackgen.base.errors import StackgenError, Unsupported, place_of, suggest
+from stackgen.base.errors import Unsupported, place_of
 from stackgen.base.versions import parse_version
 from stackgen.model.plan import Notice
-from stackgen.model.recipe import GPUS
+from stackgen.resolve.chosen import ChosenPackage
+from stackgen.resolve.features import asked_by, check_wishes
 from stackgen.resolve.graph import Graph, build_graph
 from stackgen.resolve.request import Request
 
@@ -24,126 +26,126 @@ class Outcome(NamedTuple):
     warnings: list[Notice]
 
 
+class _Trial:
+    """The stack with some versions changed, and what speaks against it."""
+
+    def __init__(self, request: Request, versions: dict[str, str]) -> None:
+        self.versions = versions
+        self.graph = build_graph(request, versions)
+        self.objections = list(_objections(request, self.graph))
+
+    def of(self, severity: str) -> list[Objection]:
+        return [objection for objection in self.objections if objection.severity == severity]
+
+    def against(self, name: str) -> list[Objection]:
+        return [item for item in self.objections if name in item.about and item.severity != "note"]
+
+    @property
+    def cost(self) -> tuple[int, int]:
+        return len(self.of("error")), len(self.of("warning"))
+
+
 def settle(request: Request) -> Outcome:
-    """Try each default that an objection names, one at a time, until none improves."""
-    versions: dict[str, str] = {}
-    graph = build_graph(request, versions)
-    _check_features(request, graph)
-    objections = _objections(request, graph)
-    reasons: dict[str, str] = {}
-    improved = True
-    while improved and any(_cost(objections)):
-        improved = False
-        for name in list(graph.members):
-            against = [item for item in objections if name in item.about and item.severity != "note"]
-            member = graph.members.get(name)
-            if not against or not member or member.pinned or member.origin not in ("source", "vendor"):
-                continue
-            for release in request.candidates(name):
-                trial = build_graph(request, versions | {name: release})
-                found = _objections(request, trial)
-                if _cost(found) < _cost(objections):
-                    versions[name], graph, objections, improved = release, trial, found, True
-                    reasons[name] = against[0].why
-                if not any(name in item.about and item.severity != "note" for item in objections):
-                    break
-    for objection in objections:
-        if objection.severity == "error":
-            raise _refusal(request, graph, versions, objection)
+    first = _Trial(request, {})
+    check_wishes(request, first.graph.packages)
+    best, reasons = _steer(request, first)
+    if errors := best.of("error"):
+        raise _refusal(request, best, errors[0])
+    graph = best.graph
     notes = [
-        f"{graph.members[name].label} was chosen over {request.candidates(name)[0]}: {why}"
+        f"{graph.packages[name].label} was chosen over {request.candidates(name)[0]}: {why}"
         for name, why in reasons.items()
-        if name in graph.members
+        if name in graph.packages
     ]
-    notes += [item.why for item in objections if item.severity == "note"]
+    notes += [item.why for item in best.of("note")]
     warnings = [
         Notice(message=f"{_subjects(graph, item)}: {item.why} {item.fix}".strip())
-        for item in objections
-        if item.severity == "warning"
+        for item in best.of("warning")
     ]
     return Outcome(graph, notes, warnings)
 
 
-def _cost(objections: list[Objection]) -> tuple[int, int]:
-    severities = [objection.severity for objection in objections]
-    return severities.count("error"), severities.count("warning")
+def _steer(request: Request, best: _Trial) -> tuple[_Trial, dict[str, str]]:
+    """Try each default that an objection names until none improves. Also returns why each moved."""
+    reasons: dict[str, str] = {}
+    before = None
+    while best is not before:
+        before = best
+        for name in before.graph.packages:
+            better = _with_best_release(request, best, name)
+            if better is not best:
+                reasons[name] = best.against(name)[0].why
+                best = better
+    return best, reasons
+
+
+def _with_best_release(request: Request, best: _Trial, name: str) -> _Trial:
+    package = best.graph.packages.get(name)
+    if (
+        package is None
+        or package.pinned
+        or package.origin not in ("source", "vendor")
+        or not best.against(name)
+    ):
+        return best
+    for release in request.candidates(name):
+        trial = _Trial(request, best.versions | {name: release})
+        if trial.cost < best.cost:
+            best = trial
+        if not best.against(name):
+            break
+    return best
 
 
 def _subjects(graph: Graph, objection: Objection) -> str:
-    return " with ".join(graph.members[name].label for name in objection.about)
+    return " with ".join(graph.packages[name].label for name in objection.about)
 
 
-def _objections(request: Request, graph: Graph) -> list[Objection]:
-    objections = []
-    for name, member in graph.members.items():
+def _objections(request: Request, graph: Graph) -> Iterator[Objection]:
+    for name, package in graph.packages.items():
         # What another builder did with a release is its own affair; who may use it still is ours.
-        for constraint in graph.situation.select(member.recipe.constraints, name):
-            if member.origin in ("source", "vendor") or not constraint.gcc:
-                objections.append(
-                    Objection(constraint.severity, constraint.why, (name, *constraint.using), constraint.fix)
-                )
-        wishes = request.wishes(name)
-        for feature, why in member.unavailable.items():
-            on, word = wishes.get(feature, (feature in request.gpus, ""))
-            if on and feature in GPUS:
-                objections.append(Objection("warning", f"built without {feature}. {why}", (name,)))
-            elif on:
-                elsewhere = (
-                    word == feature
-                    and feature not in request.choice(name).with_
-                    and any(feature in other.features for other in graph.members.values())
-                )
-                severity = "warning" if elsewhere else "error"
-                objections.append(Objection(severity, f"{feature} cannot be on. {why}", (name,), at=word))
-    return objections
+        for constraint in graph.situation.select(package.recipe.constraints, name):
+            if package.origin in ("source", "vendor") or not constraint.gcc:
+                others = [graph.providers.get(other, other) for other in constraint.using]
+                yield Objection(constraint.severity, constraint.why, (name, *others), constraint.fix)
+        yield from _unmet_wishes(request, graph, package)
 
 
-def _refusal(request: Request, graph: Graph, versions: dict[str, str], objection: Objection) -> Unsupported:
-    hints = []
-    for name in objection.about:
-        member = graph.members[name]
-        if member.version is None:
+def _unmet_wishes(request: Request, graph: Graph, package: ChosenPackage) -> Iterator[Objection]:
+    name = package.name
+    for feature, why in package.unavailable.items():
+        word = asked_by(feature, name, request)
+        if word is None:
             continue
-        current = parse_version(member.version)
-        newer = [release for release in reversed(member.recipe.releases) if parse_version(release) > current]
-        older = [release for release in member.recipe.releases if parse_version(release) < current]
-        for release in newer + older:
-            if not _cost(_objections(request, build_graph(request, versions | {name: release})))[0]:
-                hints.append(f"{member.recipe.title} {release} works: --pin {name}@{release}.")
-                break
-    written = [
-        objection.at,
-        *(graph.members[name].version for name in objection.about if graph.members[name].pinned),
-    ]
+        if feature in request.gpus:
+            yield Objection("warning", f"built without {feature}. {why}", (name,))
+            continue
+        # A feature asked of the whole stack is not lost while another package has it.
+        asked_of_all = word == feature and feature not in request.choice(name).with_
+        elsewhere = asked_of_all and any(feature in other.features for other in graph.packages.values())
+        yield Objection(
+            "warning" if elsewhere else "error", f"{feature} cannot be on. {why}", (name,), at=word
+        )
+
+
+def _refusal(request: Request, trial: _Trial, objection: Objection) -> Unsupported:
+    packages = [trial.graph.packages[name] for name in objection.about]
+    hints = [objection.fix]
+    for package in packages:
+        if release := _nearest_that_works(request, trial, package):
+            hints.append(f"{package.recipe.title} {release} works: --pin {package.name}@{release}.")
+    written = [objection.at, *(package.version for package in packages if package.pinned)]
     at = next((text for text in written if place_of(text)), None)
-    return Unsupported(
-        f"{_subjects(graph, objection)}: {objection.why}", at, " ".join([objection.fix, *hints]).strip()
-    )
+    return Unsupported(f"{_subjects(trial.graph, objection)}: {objection.why}", at, " ".join(hints).strip())
 
 
-def _check_features(request: Request, graph: Graph) -> None:
-    """What was asked for must reach some package that is built."""
-    built = [member for member in graph.members.values() if member.origin == "source"]
-    offered = {feature for member in built for feature in member.recipe.features}
-    for gpu in request.gpus:
-        if gpu not in graph.members and not any(gpu in member.features for member in built):
-            why = " ".join(member.unavailable[gpu] for member in built if gpu in member.unavailable)
-            raise Unsupported(
-                f"no package of this stack can be built with {gpu}", gpu, why or "Use --gpu none."
-            )
-    for word in (*request.stack.with_, *request.stack.without):
-        owner, _, feature = word.rpartition(".")
-        if feature in offered and (not owner or owner in (member.name for member in built)):
-            continue
-        catalog = request.catalog
-        owners = [name for name in catalog.package_names if feature in catalog.recipe(name).features]
-        if not owners:
-            see = f"`stackgen list {request.target}` shows a package's features."
-            raise StackgenError(
-                f'no package has a feature "{word}"', word, suggest(word, sorted(offered), see)
-            )
-        if word in request.stack.with_:
-            message = (
-                f"{feature} is a feature of {owner or ' and '.join(owners)}, which this stack does not build"
-            )
-            raise StackgenError(message, word, f"Build that package from source, or leave {feature} out.")
+def _nearest_that_works(request: Request, trial: _Trial, package: ChosenPackage) -> str | None:
+    if package.version is None:
+        return None
+    current = parse_version(package.version)
+    newer = [release for release in reversed(package.recipe.releases) if parse_version(release) > current]
+    older = [release for release in package.recipe.releases if parse_version(release) < current]
+    for release in newer + older:
+        if not _Trial(request, trial.versions | {package.name: release}).of("error"):
+            return release
+    return None

@@ -1,57 +1,56 @@
-"""Turns a proof into shell. Specs, images and `verify` all run this shell.
+"""Spells a proof in the words of prove.sh. Specs, images and `verify` all run that file."""
 
-It sees $root (the prefix as it lies on disk now) and $lib (its library folder); a `define` is
-looked up in the current folder, the build tree.
-"""
-
+import os
 import re
+from collections.abc import Callable
 
+from stackgen.base.paths import TEMPLATES
 from stackgen.model.recipe import Proof
 from stackgen.shell.quoting import shell_word
 
+_PROVE_SH = os.path.join(TEMPLATES, "files", "prove.sh")
+_QUOTED = re.compile(r"'[^']*'" + r'|"[^"\\]*"')
+_SYNTAX = re.compile(r"""[|&;<>(){}#!`'"\\]""")
+
+
+def check_words(proof: Proof, word: Callable[[str], str] = shell_word) -> str:
+    """What follows `prove SUBJECT`, such as: installed lib/libmpi.so"""
+    if proof.define:
+        header = "" if proof.header == Proof().header else f" {word(proof.header)}"
+        return f"defined {proof.define}{header}"
+    if proof.file and proof.links:
+        return f"links {word(proof.file)} {word(proof.links)}"
+    if proof.file and proof.contains:
+        return f"mentions {word(proof.file)} {word(proof.contains)}"
+    if proof.file:
+        return f"installed {word(proof.file)}"
+    command = _as_command((proof.run or "").strip() or "false")
+    return f"shows {word(proof.shows)} {command}" if proof.shows else f"runs {command}"
+
 
 def shell_test(proof: Proof) -> str:
-    """One command that succeeds when the proof holds, and prints nothing."""
-    if proof.define:
-        return f"grep -Eq '^# *define +{proof.define} +1' {shell_word(proof.header)}"
-    if proof.file:
-        path = _path(proof.file)
-        if proof.links:
-            return f"ldd {path} | grep -qF {_pattern(proof.links)}"
-        if proof.contains:
-            return f"grep -qF {_pattern(proof.contains)} {path}"
-        return f"ls -L {path} >/dev/null" if "*" in proof.file else f"test -e {path}"
-    assert proof.run is not None
-    if proof.shows:
-        # grep -q would end the program early, and it would complain of a broken pipe.
-        return f"{proof.run} | grep -F {_pattern(proof.shows)} >/dev/null"
-    return f"{proof.run} >/dev/null"
+    """A script that succeeds when the proof holds. It needs $root and $lib, the library folder."""
+    start = f'found_lib=$lib prefix=$root destdir=""; . {shell_word(_PROVE_SH)}; lib=$found_lib'
+    return f"{start}; {check_words(proof)} >/dev/null"
 
 
 def describe(proof: Proof) -> str:
-    """What it means that the proof fails."""
+    """What it means that the proof fails, as prove.sh says it."""
     if proof.define:
         return f"configure did not define {proof.define}"
-    if proof.file and (proof.links or proof.contains):
-        return f"{proof.file} does not {'link' if proof.links else 'mention'} {proof.links or proof.contains}"
+    if proof.file and proof.links:
+        return f"{proof.file} does not link {proof.links}"
+    if proof.file and proof.contains:
+        return f"{proof.file} does not mention {proof.contains}"
     if proof.file:
         return f"{proof.file} was not installed"
     program = (proof.run or "").split()[0]
     return f"{program} does not show {proof.shows}" if proof.shows else f"{program} does not run"
 
 
-def _pattern(text: str) -> str:
-    return f"-e {shell_word(text)}" if text.startswith("-") else shell_word(text)
-
-
-def _path(file: str) -> str:
-    """A path below the prefix, unless absolute; only * is special in it."""
-    base, rest = (
-        ("$lib", file[3:])
-        if file.startswith("lib/")
-        else ("", file)
-        if file[0] == "/"
-        else ("$root", f"/{file}")
-    )
-    first, *others = (re.sub(r'(["$`\\])', r"\\\1", part) for part in rest.split("*"))
-    return "*".join([f'"{base}{first}"', *(shell_word(part) if part else "" for part in others)])
+def _as_command(run: str) -> str:
+    """A recipe's `run` is any shell. Only a plain command can be handed on as the rest of a line."""
+    unquoted = _QUOTED.sub("", run)
+    if _SYNTAX.search(unquoted) or "=" in run.split()[0]:
+        return f"eval {shell_word(run)}"
+    return run

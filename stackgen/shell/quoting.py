@@ -2,14 +2,36 @@
 
 import re
 import shlex
+from functools import lru_cache
 
 # rpm's line reader takes \% as a pair, and so sees an open %{ in \%%{. Apptainer expands {{ name }}.
 _HAZARDS = re.compile(r"(?<=\\)(?=%)|(?<=\{)(?=\{)")
+_HARMLESS_IN_QUOTES = re.compile(r"[\w @+=:,./>()-]*", re.ASCII)
 
 
+@lru_cache(4096)
 def shell_word(text: str) -> str:
     """`text` as one literal shell word, in every file format."""
     return _HAZARDS.sub("''", shlex.quote(text))
+
+
+def split_at_path(text: str, path: str) -> list[str]:
+    """The text around each `path`, unless that follows \\, % or $, which would bind to a name put there."""
+    if path not in text:
+        return [text]
+    return re.split(rf"(?<![\\%$]){re.escape(path)}(?![\w.+-])", text)
+
+
+def shell_word_with(text: str, path: str, variable: str) -> str:
+    """As `shell_word`, but with `variable`, such as $prefix, where the text has `path`."""
+    first, *others = split_at_path(text, path)
+    if not others:
+        return shell_word(text)
+    if all(shell_word(part) == part for part in (first, *others) if part):
+        return f'{first}"{variable.join(["", *others])}"'
+    if _HARMLESS_IN_QUOTES.fullmatch(text):
+        return f'"{variable.join([first, *others])}"'
+    return f'"{variable}"'.join(shell_word(part) if part else "" for part in (first, *others))
 
 
 def rpm_text(text: str) -> str:
@@ -31,12 +53,20 @@ _OPENS = re.compile(r"(\\|[|&{(]|;|(^|[ ;])(do|then|else|in))$")
 
 def docker_run(script: str, options: str = "") -> str:
     """A shell script as one RUN instruction. Buildah 1.28 has no here-documents."""
-    lines = ["set -eu", *(line for line in script.splitlines() if line.strip())]
-    last = max(index for index, line in enumerate(lines) if not line.lstrip().startswith("#"))
-    joined = []
-    for index, line in enumerate(lines[: last + 1]):
-        if index == last or line.lstrip().startswith("#") or line.endswith("\\"):
-            joined.append(line)
-        else:
-            joined.append(f"{line} \\" if _OPENS.search(line) else f"{line}; \\")
-    return "RUN " + "\n    ".join([f"{options} \\", *joined] if options else joined)
+    lines = [line for line in script.splitlines() if line.strip()]
+    while lines and _is_comment(lines[-1]):
+        lines.pop()
+    body = [_continued(line) for line in lines[:-1]] + lines[-1:]
+    if not options and body and not _is_comment(body[0]):
+        return "RUN set -eu; " + "\n    ".join(body)
+    return "\n    ".join([" ".join(filter(None, ("RUN", options, "set -eu; \\"))), *(body or ["true"])])
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith("#")
+
+
+def _continued(line: str) -> str:
+    if line.endswith("\\") or _is_comment(line):
+        return line
+    return f"{line} \\" if _OPENS.search(line) else f"{line}; \\"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import yaml
 
+BUILD_FORMATS = ["rpm", "dockerfile", "apptainer"]
 DISTROS = ["el8", "el9", "el10", "ubuntu22.04", "ubuntu24.04", "debian12", "debian13"]
 
 
@@ -66,11 +67,57 @@ def run_instructions(dockerfile):
     return re.findall(r"^RUN (?:--mount=\S+ +)?(.*)$", without_comments.replace("\\\n", ""), re.MULTILINE)
 
 
-def spec_section(spec, name):
-    """A script of a spec, with its own few macros expanded by hand."""
+def image_step(folder, text):
+    """The RUN of a rendered Dockerfile that holds `text`, changed to read its helpers from the folder."""
+    dockerfile = Path(folder, "Dockerfile").read_text()
+    (step,) = [line for line in run_instructions(dockerfile) if text in line]
+    step = re.sub(r"\. /(src|run/proofs)/", f". {Path(folder).resolve()}/helpers/", step)
+    # What would reach outside the test's folder.
+    step = re.sub(
+        r"tar -xf .*?; |; find /src/\S+ -mindepth 1 -delete|echo \S+ > /etc/ld.so.conf.d/\S+ ldconfig; ",
+        "",
+        step,
+    )
+    return re.search("^ARG (prefix=.*)", dockerfile, re.MULTILINE)[1] + f"; {step}"
+
+
+def spec_section(path, name):
+    """A script of a rendered spec, with its own few macros expanded by hand and an empty build root."""
+    spec, sources = Path(path).read_text(), Path(path).resolve().parent / "sources"
+    macros = {
+        "%%": "%",
+        "%set_build_flags": "",
+        "%make_build": "make",
+        "%{buildroot}": "",
+        "%{stack_prefix}": re.search("^%global stack_prefix (.*)", spec, re.MULTILINE)[1],
+        **{
+            f"%{{SOURCE{number}}}": f"{sources}/{file}"
+            for number, file in re.findall(r"(?m)^Source(\d+): +(.*)", spec)
+        },
+    }
     body = re.search(rf"^%{name}\n(.*?)^%(?:build|install|check|files)\b", spec, re.MULTILINE | re.DOTALL)[1]
-    return re.sub(
-        r"%%|%set_build_flags|%\{\?_smp_mflags\}", lambda found: "%" if found[0] == "%%" else "", body
+    return re.sub("|".join(map(re.escape, macros)), lambda found: macros[found[0]], body)
+
+
+def definition_step(folder, package):
+    """The subshell of a rendered Apptainer definition that builds one package, run in the current folder."""
+    text = Path(folder, "Apptainer.def").read_text()
+    step = re.search(rf"^ +cd /src/{package}-.*?\n(.*?)^    \)$", text, re.MULTILINE | re.DOTALL)[1]
+    step = re.sub(r"(?m)^ +tar -xf .*", "", step)
+    start = re.search("prefix=.*", text)[0] + "\n. /usr/local/share/stackgen/prove.sh\n"
+    return (start + step).replace("/usr/local/share/stackgen", f"{Path(folder).resolve()}/helpers")
+
+
+def build_step(cli, kind, package, *arguments):
+    """Renders into out/, and gives the script that configures and compiles `package` in that format."""
+    result = cli("render", *arguments, "--format", kind, "--name", "s", "-o", "out")
+    assert result.status == 0, result.err
+    if kind == "rpm":
+        return spec_section(f"out/s-{package}.spec", "build")
+    return (
+        image_step("out", f"/{package}.proofs.sh")
+        if kind == "dockerfile"
+        else definition_step("out", package)
     )
 
 

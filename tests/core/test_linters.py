@@ -93,20 +93,25 @@ def test_rpmspec_and_shellcheck(output, tmp_path):
         parts = re.split(r"^%(build|install|check|files)\b.*\n", done.stdout, flags=re.MULTILINE)
         scripts |= {body for name, body in zip(parts[1::2], parts[2::2], strict=True) if name != "files"}
     for definition in output.rglob("*.def"):
+        text = definition.read_text().replace(". /usr/local/share/stackgen", f". {definition.parent}/helpers")
         scripts |= set(
-            re.findall(
-                r"^%(?:setup|post|test|environment)\n(.*?)(?=^\S)",
-                definition.read_text(),
-                re.MULTILINE | re.DOTALL,
-            )
+            re.findall(r"^%(?:setup|post|test|environment)\n(.*?)(?=^\S)", text, re.MULTILINE | re.DOTALL)
         )
+    # Scripts that differ only in the folder that they read their helpers from are checked once.
+    scripts = {re.sub(rf"{output}/\w+/[^/]+", "", script): script for script in sorted(scripts)}.values()
+    helpers = [
+        path for path in output.rglob("helpers/*") if path.suffix in ("", ".sh") and "-pin" not in path.name
+    ]
+    scripts = {*scripts, *(path.read_text() for path in helpers)}
     files = [write(tmp_path / f"{number}.sh", script) for number, script in enumerate(sorted(scripts))]
-    done = tool("shellcheck", "--shell=sh", f"--exclude={','.join(SHELLCHECK_WAIVERS)}", *files)
+    done = tool(
+        "shellcheck", "--shell=sh", "--external-sources", f"--exclude={','.join(SHELLCHECK_WAIVERS)}", *files
+    )
     assert done.returncode == 0, done.stdout[:3000]
 
 
 def test_specs_use_nothing_newer_than_rpm_4_14_or_gone_in_4_20(output):
-    portable = {"global", "description", "package", "prep", "setup", "autopatch", "build", "set_build_flags", "install",
+    portable = {"global", "description", "package", "prep", "setup", "autopatch", "build", "set_build_flags", "install", "make_build", "make_install",
                 "check", "files", "license", "dir", "exclude", "changelog"}  # fmt: skip
     for spec in output.rglob("*.spec"):
         assert set(re.findall(r"^%(\w+)", spec.read_text(), re.MULTILINE)) <= portable

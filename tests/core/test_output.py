@@ -3,26 +3,70 @@
 import difflib
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
 import stackgen
-from tests.core.helpers import make_archive, rendered, snapshot, write
+from tests.core.helpers import BUILD_FORMATS, make_archive, rendered, shell, snapshot, write
 from tests.support import ROOT, STACKGEN
 
+PACKAGES = ("hwloc", "ucx", "libfabric", "openmpi")
 EVERY_FORMAT = [f"--format={name}" for name in ("rpm", "dockerfile", "apptainer", "sbom")]
 
 
 def test_the_default_folder_and_its_files(cli):
     assert cli("render", "openmpi", "--gpu", "rocm").status == 0
-    specs = {f"openmpi5-rocm-{name}.spec" for name in ("hwloc", "ucx", "libfabric", "openmpi")}
-    assert snapshot("openmpi5-rocm").keys() == {"Dockerfile", "stack.yaml", ".stackgen", *specs}
-    assert (
-        rendered(cli, "openmpi", "--gpu", "rocm", "--format", "rpm")
-        == Path("openmpi5-rocm/openmpi5-rocm-openmpi.spec").read_text()
+    specs = {f"openmpi5-rocm-{name}.spec" for name in PACKAGES}
+    for_specs = {"prove.sh", "gpu-bind", "openmpi5-rocm.module", *(f"{name}.proofs.sh" for name in PACKAGES)}
+    for_image = {"image-proofs.sh", "trim.sh", "fetch-key.sh", "rocm.repo"}
+    helpers = {f"helpers/{name}" for name in for_specs | for_image} | {
+        f"sources/{name}" for name in for_specs
+    }
+    assert snapshot("openmpi5-rocm").keys() == {"Dockerfile", "stack.yaml", ".stackgen", *specs, *helpers}
+
+
+def test_the_files_are_short_enough_to_review_and_name_the_prefix_once(cli):
+    cli("render", "openmpi", "--gpu", "rocm", "-o", "out")
+    for name, most in (("Dockerfile", 340), ("openmpi5-rocm-openmpi.spec", 190)):
+        text = Path("out", name).read_text()
+        assert len(text.splitlines()) <= most
+        assert text.count("/opt/openmpi5-rocm") == 1
+
+
+@pytest.mark.parametrize("kind", BUILD_FORMATS)
+def test_a_printed_file_holds_each_helper_and_names_none_beside_it(cli, kind):
+    write("stack.yaml", {"target": "openmpi", "gpu": "rocm", "image": {"ssh": None}})
+    cli("render", "stack.yaml", "--format", kind, "-o", "out")
+    text = rendered(cli, "stack.yaml", "--format", kind)
+    assert not re.search(r"(?<![./])helpers/|Source1|SOURCE1", text)
+    written = set()
+    for words in re.findall(r"printf '%+s\\n' \\\n(.*?)^ +> ", text, re.MULTILINE | re.DOTALL):
+        script = "prefix=/x; printf '%s\\n' \\\n" + (words.replace("%%", "%") if kind == "rpm" else words)
+        written.add(shell(script).stdout.encode())
+    others = [f"{name}.proofs.sh" for name in PACKAGES[:-1]] if kind == "rpm" else []
+    assert {name for name, content in snapshot("out/helpers").items() if content not in written} == set(
+        others
     )
+
+
+def test_sources_may_stay_out_of_version_control(cli):
+    make_archive("hwloc.tar.gz", {})
+    write(
+        "stack.yaml", {"target": "hwloc@2.9.0", "packages": {"hwloc": {"source": {"path": "hwloc.tar.gz"}}}}
+    )
+    cli("render", "stack.yaml", "-o", "out")
+    whole = snapshot("out")
+    Path("out/sources/prove.sh").unlink()
+    assert cli("render", "stack.yaml", "-o", "out", "--check").status == 0
+    write("out/sources/hwloc.proofs.sh", "# Written by stackgen. An older one.\n")
+    assert cli("render", "stack.yaml", "-o", "out", "--check").status == 1
+    assert cli("fetch", "stack.yaml", "-o", "out", "--offline").status == 0
+    assert snapshot("out") == whole
+    Path("out/helpers/prove.sh").unlink()
+    assert cli("render", "stack.yaml", "-o", "out", "--check").status == 1
 
 
 def test_the_written_stack_renders_the_same_bytes(cli):
@@ -110,6 +154,13 @@ def test_a_stage_depends_only_on_what_its_package_needs(cli):
     assert "hip-devel" not in before["toolchain AS build-ucx"]
 
 
+def test_a_change_to_one_package_changes_no_helper_that_another_reads(cli):
+    cli("render", "openmpi", "--gpu=rocm", "-o", "before")
+    cli("render", "openmpi", "--gpu=rocm", "--without=ucx.verbs", "-o", "after")
+    before, after = snapshot("before/helpers"), snapshot("after/helpers")
+    assert {name for name in before if before[name] != after[name]} == {"ucx.proofs.sh", "image-proofs.sh"}
+
+
 @pytest.mark.parametrize(
     ("distro", "libraries"), [("debian12", {"libgomp1", "libstdc++6"}), ("el9", {"libgomp", "libstdc++"})]
 )
@@ -148,6 +199,7 @@ def test_only_our_own_stale_files_are_removed(cli):
     write("s/s-libfabric.spec", "Name: rewritten by hand\n")
     write("s/sources/downloaded.tar.gz", "x")
     assert cli("render", "stack.yaml", "--without", "ucx,libfabric").status == 0
+    helpers = ("prove.sh", "gpu-bind", "s.module", "hwloc.proofs.sh", "openmpi.proofs.sh")
     kept = {"copy.spec", "s-libfabric.spec", "sources/downloaded.tar.gz"}
     assert snapshot("s").keys() == {
         "Dockerfile",
@@ -155,6 +207,9 @@ def test_only_our_own_stale_files_are_removed(cli):
         ".stackgen",
         "s-hwloc.spec",
         "s-openmpi.spec",
+        "helpers/image-proofs.sh",
+        "helpers/trim.sh",
+        *(f"{folder}/{name}" for folder in ("helpers", "sources") for name in helpers),
         *kept,
     }
 
@@ -162,7 +217,7 @@ def test_only_our_own_stale_files_are_removed(cli):
 def test_another_formats_files_stay_until_they_are_stale(cli):
     cli("render", "openmpi", "-o", "out")
     cli("render", "openmpi", "-o", "out", "--format", "sbom")
-    assert {"Dockerfile", "sbom.cdx.json"} <= snapshot("out").keys()
+    assert {"Dockerfile", "helpers/trim.sh", "sources/prove.sh", "sbom.cdx.json"} <= snapshot("out").keys()
     cli("render", "openmpi@5.0.8", "-o", "out", "--format", "dockerfile")
     assert not {"sbom.cdx.json", "openmpi5-cpu-openmpi.spec"} & snapshot("out").keys()
 

@@ -1,5 +1,8 @@
 """A site's recipes and templates, laid over ours."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from tests.core.helpers import explain, refusal, rendered, write
@@ -54,6 +57,13 @@ def test_a_cycle_is_named(cli):
         ("needs: [hwlock]", '"hwloc"'),
         ("system: [nuna]", '"numa"'),
         ("proof: [{define: X, file: y}]", "one kind"),
+        ("needs: [{name: rocm, parts: [hipp]}]", '"hip"'),
+        ("features: {x: {needs: [{name: hwloc, parts: [all]}]}}", "has no parts"),
+        ("features: {verbs: {one_of: network}}", 'no other feature is one of "network"'),
+        ("extends: mpj", '"mpi"'),
+        ("provides: [hwloc]", "is a package"),
+        ("default_for: [mpi]", "does not provide"),
+        ("scripts: [absent]", "no script"),
         ("name: other", "in the folder"),
     ],
 )
@@ -70,6 +80,32 @@ def test_a_template_replaces_or_wraps_ours(cli):
         '{% include "builtin/dockerfile/Dockerfile.j2" %}LABEL site={{ plan.name }}\n',
     )
     assert rendered(cli, "ucx", "--templates", "layout") == rendered(cli, "ucx") + "LABEL site=ucx1-cpu\n"
+
+
+def test_a_distro_names_its_package_manager_apart_from_its_format(cli):
+    write("site/distros/leap.yaml", "like: el9\nmanager: zypper\n")
+    options = ("hwloc", "--recipes=site", "--distro=leap")
+    assert refusal(cli, *options).startswith('site/distros/leap.yaml:2: unknown package manager "zypper"')
+    write(
+        "layout/managers/zypper.j2",
+        '{% macro install(names, repositories) %}zypper in {{ names | join(" ") }}\n{% endmacro %}',
+    )
+    dockerfile = rendered(cli, *options, "--templates=layout")
+    assert ("zypper in libpciaccess-devel" in dockerfile, "dnf" in dockerfile) == (True, False)
+    assert "BuildRequires:" in rendered(cli, *options, "--templates=layout", "--format=rpm")
+
+
+def test_a_site_replaces_a_helper_and_windows_line_ends_do_not_reach_it(cli):
+    write("layout/files/gpu-bind", '#!/bin/sh\r\nexec "$@"\r\n'.encode("utf-8-sig"))
+    assert cli("render", "openmpi", "--templates=layout", "-o", "out").status == 0
+    assert Path("out/helpers/gpu-bind").read_bytes() == b'#!/bin/sh\nexec "$@"\n'
+    assert cli("render", "out/stack.yaml", "-o", "out", "--check").status == 0
+
+
+def test_an_edit_to_a_template_is_seen_within_one_process(cli):
+    for text in ("FROM one\n", "FROM two\n"):
+        write("layout/dockerfile/Dockerfile.j2", text)
+        assert rendered(cli, "ucx", "--templates=layout") == text
 
 
 def test_a_template_without_our_first_line_still_counts_as_ours(cli):
@@ -112,7 +148,7 @@ def test_toolchain_parameters_mirror_and_image_extras(cli):
             part in text
             for part in ('PATH="/opt/rh/gcc-toolset-13/root/usr/bin:$PATH"', "'-O2 -g'", "'pml = ucx'")
         )
-    assert "BuildRequires:  gcc-toolset-13" in spec
+    assert re.search("^BuildRequires: .* gcc-toolset-13 ", spec, re.MULTILINE)
     runtime = dockerfile.split("AS runtime")[1]
     assert all(
         part in runtime for part in ("numactl", "RUN sh -ec 'touch /ready'", r'org.example.team="a \"\$b\""')

@@ -7,9 +7,8 @@ import pytest
 from packaging.specifiers import SpecifierSet
 
 from stackgen.base.versions import in_range
-from stackgen.load import memo
 from stackgen.load.catalog import Catalog
-from tests.core.helpers import DISTROS, explain, refusal, rendered, write
+from tests.core.helpers import DISTROS, explain, refusal, rendered, run_instructions, write
 
 
 def versions(cli, *arguments):
@@ -131,7 +130,12 @@ def test_libdir_and_stubs_override_the_layout(cli):
 @pytest.mark.parametrize("distro", DISTROS)
 def test_vendor_packages_are_few_signed_and_never_a_driver(cli, distro):
     dockerfile = rendered(cli, "openmpi", "--gpu", "cuda,rocm", "--distro", distro)
-    installed = set(re.findall(r"^ {8}(cuda[\w.-]*)", dockerfile, re.MULTILINE))
+    installed = {
+        name
+        for step in run_instructions(dockerfile)
+        if " install -y " in step
+        for name in re.findall(r" (cuda[\w.-]*)", step)
+    }
     assert len(installed) == 5
     assert all(
         re.fullmatch(r"cuda-(crt|cudart|(cudart|driver|nvml)-dev(el)?)-1[23]-\d", name) for name in installed
@@ -207,16 +211,3 @@ def test_our_own_data_is_well_formed():
         ]
         assert all(table == catalog.distro("el9").packages.keys() for table in tables)
     assert [catalog.distro(name).gcc for name in DISTROS] == ["8", "11", "14", "11", "13", "12", "14"]
-
-
-def test_remembered_recipes_follow_their_files_and_survive_damage(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(memo, "RECIPES", str(tmp_path))
-    path = write(tmp_path / "recipe.yaml", "one")
-    assert memo.remembered("x", [str(path)], path.read_text) == "one"
-    assert memo.remembered("x", [str(path)], lambda: "read again") == "one"
-    write(path, "another")
-    assert memo.remembered("x", [str(path)], path.read_text) == "another"
-    (stored,) = (tmp_path / "cache").rglob("x")
-    stored.write_bytes(stored.read_bytes()[:-4])
-    assert memo.remembered("x", [str(path)], path.read_text) == "another"

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from stackgen.base.errors import EXIT_OK
 from stackgen.cli.commands import fetch
-from stackgen.cli.commands.render import changes_for
+from stackgen.cli.commands.render import changes_to_render
 from stackgen.cli.progress import build_progress
-from stackgen.cli.stack_options import is_narrowed, only_entry, output_folder, plan_and_warn, stack_from_args
+from stackgen.cli.stack_options import only_entry, output_folder, plan_and_warn, stack_from_args
 from stackgen.cli.terminal import show, tell
 from stackgen.pipeline.build.engines import ENGINES
 from stackgen.pipeline.build.entry import build_entry, check_entry
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     stack = stack_from_args(args)
     planned = plan_and_warn(stack, args.strict)
     folder = output_folder(args, stack, planned)
-    changes = changes_for(folder, planned.entries, [args.format], keep_other_entries=is_narrowed(args, stack))
+    changes = changes_to_render(args, stack, planned, [args.format])
     entries = [entry for entry in planned.entries if args.format in possible_formats(entry.plan)]
     engine = chosen_engine(request)
     if args.tag or engine == HOST:

@@ -7,7 +7,6 @@ import shtab
 from stackgen.base.errors import EXIT_OK
 from stackgen.cli.main import make_parser
 from stackgen.load.catalog import Catalog
-from stackgen.model.recipe import GPUS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +17,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     parser = make_parser()
-    _add_hints(parser, {"--distro": Catalog().distro_names, "--gpu": ["none", *GPUS, ",".join(GPUS)]})
+    catalog = Catalog()
+    _add_hints(
+        parser, {"--distro": catalog.distro_names, "--gpu": ["none", *catalog.gpus, ",".join(catalog.gpus)]}
+    )
     print(shtab.complete(parser, args.shell))
     return EXIT_OK
 

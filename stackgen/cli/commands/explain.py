@@ -32,24 +32,24 @@ def _show_plan(plan: Plan) -> None:
     )
     for note in plan.notes:
         show(f"note: {note}")
-    for component in plan.packages:
+    for package in plan.packages:
         show()
-        show(" ".join(filter(None, (component.name, component.version, f"(from {component.where})"))), "bold")
+        show(" ".join(filter(None, (package.name, package.version, f"(from {package.where})"))), "bold")
         facts = {
-            "source": component.archive and (component.archive.url or component.archive.path),
-            "repository": component.repository and component.repository.url,
-            "needs": ", ".join(component.needs),
-            "features": ", ".join(component.features),
-            "patches": ", ".join(patch.name for patch in component.patches),
-            "note": getattr(component.recipe.releases.get(component.version or ""), "note", ""),
+            "source": package.archive and (package.archive.url or package.archive.path),
+            "repository": package.repository and package.repository.url,
+            "needs": ", ".join(package.needs),
+            "features": ", ".join(package.features),
+            "patches": ", ".join(patch.name for patch in package.patches),
+            "note": getattr(package.recipe.releases.get(package.version or ""), "note", ""),
         }
         for label, value in facts.items():
             if value:
                 show(f"  {label}: {value}")
-        show_table([(flag.flag, flag.why) for flag in component.flags], indent=4)
-        if component.pruned:
+        show_table([(flag.flag, flag.why) for flag in package.flags], indent=4)
+        if package.pruned:
             show("  pruned:")
-            show_table([(flag.flag, flag.why) for flag in component.pruned], indent=4)
+            show_table([(flag.flag, flag.why) for flag in package.pruned], indent=4)
 
 
 def _document(plan: Plan) -> dict[str, object]:
@@ -61,19 +61,19 @@ def _document(plan: Plan) -> dict[str, object]:
         "prefix": plan.prefix,
         "notes": plan.notes,
         "warnings": [notice.message for notice in plan.warnings],
-        "packages": [_package(component) for component in plan.packages],
+        "packages": [_package(package) for package in plan.packages],
     }
 
 
-def _package(component: Package) -> dict[str, object]:
+def _package(package: Package) -> dict[str, object]:
     return {
-        "name": component.name,
-        "version": component.version,
-        "from": component.where,
-        "url": component.archive and component.archive.url,
-        "sha256": component.archive and component.archive.sha256,
-        "needs": component.needs,
-        "features": component.features,
-        "flags": [{"flag": flag.flag, "why": flag.why} for flag in component.flags],
-        "pruned": [{"flag": flag.flag, "why": flag.why} for flag in component.pruned],
+        "name": package.name,
+        "version": package.version,
+        "from": package.where,
+        "url": package.archive and package.archive.url,
+        "sha256": package.archive and package.archive.sha256,
+        "needs": package.needs,
+        "features": package.features,
+        "flags": [{"flag": flag.flag, "why": flag.why} for flag in package.flags],
+        "pruned": [{"flag": flag.flag, "why": flag.why} for flag in package.pruned],
     }

@@ -10,6 +10,7 @@ from stackgen.cli.stack_options import add_stack_options, output_folder, plan_an
 from stackgen.cli.terminal import show
 from stackgen.pipeline.fetch.archives import Wanted, fetch_all, wanted_archives
 from stackgen.pipeline.fetch.mirrors import Access, mirror_urls
+from stackgen.render.folder import restore_copies
 from stackgen.resolve.entries import Entry
 
 
@@ -53,9 +54,11 @@ def run(args: argparse.Namespace) -> int:
     access = access_from_args(args)
     stack = stack_from_args(args)
     planned = plan_and_warn(stack, args.strict)
-    for item in fetch_sources(output_folder(args, stack, planned), planned.entries, access, args.force):
+    folder = output_folder(args, stack, planned)
+    for item in fetch_sources(folder, planned.entries, access, args.force):
         for path in item.paths:
             show(path)
+    restore_copies(folder)
     return EXIT_OK
 
 

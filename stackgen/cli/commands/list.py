@@ -6,7 +6,7 @@ import textwrap
 from stackgen.base.errors import EXIT_OK
 from stackgen.cli.terminal import show, show_table
 from stackgen.load.catalog import Catalog
-from stackgen.model.recipe import GPUS, Feature, Recipe
+from stackgen.model.recipe import Feature, Recipe
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,10 +51,15 @@ def _show_package(catalog: Catalog, recipe: Recipe) -> None:
 
 
 def _default(catalog: Catalog, name: str, feature: Feature) -> str:
-    if name in GPUS:
+    if name in catalog.gpus:
         return "by --gpu"
-    lacking = [need.name for need in feature.needs if catalog.recipe(need.name).origin == "none"]
-    return "on" if feature.default else f"needs --from {lacking[0]}=PATH" if lacking else "off"
+    choice = f", one {feature.one_of}" if feature.one_of else ""
+    if feature.default:
+        return f"on{choice}"
+    for need in feature.needs:
+        if need.name in catalog.outlines and catalog.recipe(need.name).origin == "none":
+            return f"needs --from {need.name}=PATH"
+    return f"off{choice}"
 
 
 def _show_words(words: list[str]) -> None:

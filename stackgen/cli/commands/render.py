@@ -5,19 +5,20 @@ import os
 import sys
 from collections.abc import Sequence
 
-from stackgen.base.errors import EXIT_FAILED, EXIT_OK, StackgenError, Unsupported
+from stackgen.base.errors import EXIT_FAILED, EXIT_OK, StackgenError
 from stackgen.cli.stack_options import (
     add_stack_options,
-    is_narrowed,
     only_entry,
     output_folder,
     plan_and_warn,
     stack_from_args,
 )
 from stackgen.cli.terminal import show, tell
-from stackgen.render.folder import Changes, apply_changes, plan_changes, written_before
-from stackgen.render.formats import FORMATS, File, possible_formats, render, render_format
-from stackgen.resolve.entries import Entry
+from stackgen.model.stack import Stack
+from stackgen.render.folder import Changes, apply_changes
+from stackgen.render.formats import FORMATS, render_format
+from stackgen.render.output import changes_for, skipped_entries
+from stackgen.resolve.entries import Planned
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,60 +48,30 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.flush()
         sys.stdout.buffer.write(list(files.values())[-1].encode())
         return EXIT_OK
-    folder = output_folder(args, stack, planned)
-    changes = changes_for(folder, planned.entries, args.format, keep_other_entries=is_narrowed(args, stack))
+    changes = changes_to_render(args, stack, planned, args.format)
     if args.check:
         return _check(changes, stack.recipes)
     apply_changes(changes, args.force)
     for note in dict.fromkeys(note for entry in planned.entries for note in entry.plan.notes):
         tell(f"note: {note}")
     for name in changes.stale:
-        show(f"{'removed' if name in changes.remove else 'wrote'} {os.path.join(folder, name)}")
+        show(f"{'removed' if name in changes.remove else 'wrote'} {os.path.join(changes.folder, name)}")
     if not changes.stale:
-        tell(f"{folder} is up to date")
+        tell(f"{changes.folder} is up to date")
     return EXIT_OK
 
 
-def changes_for(
-    folder: str, entries: Sequence[Entry], formats: Sequence[str], keep_other_entries: bool = False
+def changes_to_render(
+    args: argparse.Namespace, stack: Stack, planned: Planned, formats: Sequence[str]
 ) -> Changes:
-    """What rendering `entries` into `folder` would do."""
-    before = written_before(folder)
-    earlier: dict[str, set[str]] = {}
-    for name in before:
-        earlier.setdefault(name.partition("/")[0] if entries[0].folder else "", set()).add(name)
-    files: dict[str, File] = {}
-    for entry in entries:
-        wanted = (
-            [name for name in formats if name in possible_formats(entry.plan)] if entry.folder else formats
-        )
-        if formats and not wanted:
-            tell(f"note: skipped {entry.folder}: {entry.plan.distro_name} does not use RPM")
-            continue
-        files |= {os.path.join(entry.folder, name): file for name, file in render(entry.plan, wanted).items()}
-        leftovers = earlier.pop(entry.folder, set()) - files.keys()
-        if leftovers:
-            files |= _still_current(folder, entry, leftovers)
-    if not files:
-        raise Unsupported("no distro of the matrix uses RPM", None, "Use --format dockerfile.")
-    skipped = {entry.folder for entry in entries}
-    kept = {name for top, names in earlier.items() if keep_other_entries or top in skipped for name in names}
-    return plan_changes(folder, files, kept)
-
-
-def _still_current(folder: str, entry: Entry, names: set[str]) -> dict[str, File]:
-    """Files of other formats stay as long as they are what this plan would give."""
-    current = {}
-    for format_name in possible_formats(entry.plan):
-        for name, text in render_format(entry.plan, format_name).items():
-            relative = os.path.join(entry.folder, name)
-            path = os.path.join(folder, relative)
-            if relative in names and os.path.isfile(path) and File(path=path).read() == text.encode():
-                current[relative] = File(text)
-    return current
+    for entry in skipped_entries(planned.entries, formats):
+        tell(f"note: skipped {entry.folder}: {entry.plan.distro_name} does not use RPM")
+    picks_some_entries = bool(stack.matrix and (args.gpu or args.distro or args.arch or args.pin))
+    return changes_for(output_folder(args, stack, planned), planned.entries, formats, picks_some_entries)
 
 
 def _check(changes: Changes, recipe_dirs: Sequence[str]) -> int:
+    changes = changes.without_absent_copies()
     if not changes.stale:
         tell(f"{changes.folder} is up to date")
         return EXIT_OK

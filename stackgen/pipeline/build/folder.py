@@ -12,7 +12,7 @@ from stackgen.base.urls import without_credentials
 from stackgen.model.plan import Package, Plan
 from stackgen.pipeline.build.logs import Position
 from stackgen.pipeline.build.process import run_builder
-from stackgen.render.formats import spec_name
+from stackgen.render.formats import spec_name, spec_of
 
 LOGS = "logs"
 RPM_TREE = "rpmbuild"
@@ -43,7 +43,8 @@ class BuildFolder(NamedTuple):
 
     def sources(self, package: Package) -> list[Path]:
         """Every file that the package's spec names as a Source or a Patch."""
-        return [self.path / "sources" / item.name for item in (package.archive, *package.patches) if item]
+        named = (package.archive, *spec_of(self.plan, package).helpers, *package.patches)
+        return [self.path / "sources" / item.name for item in named if item]
 
     def run(self, subject: str, argv: Sequence[str], env: Mapping[str, str] | None = None) -> None:
         """Runs a builder into logs/SUBJECT.log. Raises BuildFailed."""

@@ -26,7 +26,7 @@ def toolchain_state(plan: Plan) -> list[str]:
 
 def dependency_state(plan: Plan, package: Package) -> list[str]:
     """The system packages that `package` builds with, and the files of what it takes from a path."""
-    names = [*plan.toolchain_packages, *package.build_packages]
+    names = [*plan.toolchain.packages, *package.build_packages]
     without_versions = [name.partition("=")[0] for name in names]
     state = [capture(["rpm", "--query", "--whatprovides", *without_versions]).output]
     for need in map(plan.package, package.all_needs):

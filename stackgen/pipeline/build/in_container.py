@@ -9,9 +9,7 @@ from stackgen.model.plan import Package
 from stackgen.pipeline.build.engines import Engine
 from stackgen.pipeline.build.folder import BuildFolder
 from stackgen.pipeline.build.rpms import binary_rpms
-from stackgen.render.engine import fill_template
-from stackgen.render.formats import MARKER
-from stackgen.render.views import rpm_version
+from stackgen.render.formats import rpm_builder
 
 
 def check_container(folder: Path) -> None:
@@ -63,19 +61,9 @@ class ContainerBuilder:
         """Not the GPU subpackages: building needs none, and they would bring whole run times."""
         rpms = []
         for need in self._built_needs(package):
-            main_package = f"{self._folder.plan.name}-{need.name}-{rpm_version(need)}-"
+            main_package = f"{need.binary.name}-{need.binary.version}-"
             rpms += [path for path in binary_rpms(built[need.name]) if path.name.startswith(main_package)]
         return rpms
 
     def _dockerfile(self, package: Package, siblings: list[str]) -> str:
-        plan = self._folder.plan
-        return fill_template(
-            "build/rpms.Dockerfile.j2",
-            plan.template_dirs,
-            plan=plan,
-            package=package,
-            spec=self._folder.spec(package).name,
-            siblings=siblings,
-            nodeps=self._nodeps,
-            marker=MARKER,
-        )
+        return rpm_builder(self._folder.plan, package, siblings, self._nodeps)

@@ -12,7 +12,6 @@ from stackgen.model.plan import Package, Plan
 from stackgen.pipeline.build.engines import host_arch
 from stackgen.pipeline.build.folder import BuildFolder
 from stackgen.pipeline.build.host_state import dependency_state, toolchain_state
-from stackgen.render.views import built_needs, rpm_version
 
 _IN_CONTAINER = "build in a container with --engine docker, podman or buildah"
 _QUERY = "--queryformat=rpm: %{NAME} %{VERSION}-%{RELEASE} %{SHA256HEADER}\\n"
@@ -56,7 +55,7 @@ class HostBuilder:
         parts = ["host", *self._options, *self._toolchain, *dependency_state(plan, package)]
         if not self._install:
             # The installed siblings may be other builds than this folder's.
-            parts += [str(_installed(f"{plan.name}-{need.name}")) for need in built_needs(plan, package)]
+            parts += [str(_installed(plan.package(need).binary.name)) for need in package.built_needs]
         return parts
 
     def prepare(self, pending: Sequence[Package]) -> None:
@@ -64,8 +63,8 @@ class HostBuilder:
             return
         plan = self._folder.plan
         for package in pending:
-            for need in built_needs(plan, package):
-                name, version = f"{plan.name}-{need.name}", f"{rpm_version(need)}-{plan.release}"
+            for need in map(plan.package, package.built_needs):
+                name, version = need.binary.name, f"{need.binary.version}-{plan.release}"
                 installed = _installed(name)
                 if installed is None or not installed.is_version(version):
                     raise StackgenError(

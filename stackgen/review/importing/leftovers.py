@@ -36,7 +36,7 @@ def _note_package(draft: Draft, package: WrittenPackage) -> None:
 
 def _other_system_packages(plan: Plan, files: Sequence[BuildFile]) -> list[str]:
     """Those that the files install and the stack does not."""
-    installed = [*plan.fetch_packages, *plan.toolchain_packages, *plan.image_packages]
+    installed = [*plan.image.fetch, *plan.toolchain.packages, *plan.image.runtime.packages]
     for package in plan.packages:
         installed += package.build_packages
     named = {package_name(name) for file in files for stage in file.stages for name in stage.system_packages}

@@ -1,0 +1,19 @@
+# shellcheck shell=sh disable=SC2034,SC2154
+# Written by stackgen. To change it, edit the stack file and render again.
+# What the proofs of libfabric look for, and what they suspect when one fails.
+owner=libfabric
+packages=libfabric
+ours=libfabric
+stubs=''
+gpu=''
+indirect_too=yes
+all_clues=verbs
+
+find_in_link_settings() { grep -rE --include='*.pc' -e "$@"; }
+
+suspect() {
+    case $1 in
+        libfabric.verbs) cause='the rdma-core headers are not installed' clues=verbs ;;
+        libfabric) cause='a library that it needs is missing' ;;
+    esac
+}

@@ -1,0 +1,39 @@
+"""Reads a distro: its own files, those of the distros that it is `like`, and its family's package names."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from stackgen.base.errors import Place, StackgenError, suggest
+from stackgen.load.overlay import overlay_files
+from stackgen.load.typed import convert
+from stackgen.load.yamlfile import Entries, Node
+from stackgen.model.distro import Distro, SystemNames
+from stackgen.model.scalars import Name
+
+
+def require_distro(name: str, known: Sequence[str]) -> None:
+    if name not in known:
+        raise StackgenError(f'unknown distro "{name}"', name, suggest(name, known))
+
+
+def read_distro(
+    name: str, known: Sequence[str], files: Callable[..., list[str]]
+) -> tuple[Distro, tuple[str, ...]]:
+    """The distro and its lineage. `files` is the catalog's."""
+    lineage: list[str] = []
+    paths: list[str] = []
+    current: Node = name
+    while isinstance(current, str):
+        require_distro(current, known)
+        if current in lineage:
+            raise StackgenError(f"distro {current} is like itself", current, "Remove one `like`.")
+        lineage.append(current)
+        own = files("distros", f"{current}.yaml")
+        paths = own + paths
+        tree = overlay_files(own)
+        current = tree.get("like") if isinstance(tree, Entries) else None
+    distro = convert(overlay_files(paths), Distro, Place(paths[-1], 1))
+    paths = files("distros", "packages", f"{distro.family}.yaml")
+    usual = convert(overlay_files(paths), dict[Name, SystemNames], Place(paths[-1], 1))
+    return replace(distro, packages=usual | distro.packages), tuple(lineage)

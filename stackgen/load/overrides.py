@@ -1,0 +1,38 @@
+"""Choices from the command line, laid over a stack file's."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from stackgen.model.stack import PackageChoice, Stack
+
+
+def with_keys(stack: Stack, keys: dict[str, Any]) -> Stack:
+    """A key that is also an axis of the matrix narrows that axis to its value."""
+    stack = replace(stack, **keys)
+    if stack.matrix is None:
+        return stack
+    axes = [axis for axis in ("gpu", "distro", "arch") if axis in keys and getattr(stack.matrix, axis)]
+    return replace(stack, matrix=replace(stack.matrix, **{axis: (keys[axis],) for axis in axes}))
+
+
+def with_choice(stack: Stack, name: str, **keys: Any) -> Stack:
+    choice = replace(stack.packages.get(name, PackageChoice()), **keys)
+    return replace(stack, packages={**stack.packages, name: choice})
+
+
+def with_features(stack: Stack, on: Sequence[str], off: Sequence[str]) -> Stack:
+    """What the command line says of a feature replaces what the file says."""
+    named = {*on, *off}
+
+    def rest(words: Iterable[str], owner: str = "") -> tuple[str, ...]:
+        return tuple(word for word in words if not named & {word, word.rpartition(".")[2], f"{owner}.{word}"})
+
+    packages = {
+        name: replace(choice, with_=rest(choice.with_, name), without=rest(choice.without, name))
+        for name, choice in stack.packages.items()
+    }
+    return replace(
+        stack, packages=packages, with_=(*rest(stack.with_), *on), without=(*rest(stack.without), *off)
+    )

@@ -1,0 +1,105 @@
+"""Splits each built package into binary packages, so that a node with no GPU installs no SDK."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from stackgen.model.plan import BinaryPackage, Package, Packaging, Plugins, Requirement
+
+_MODULE_FOLDER = "/usr/share/modulefiles"
+
+
+def with_packaging(
+    packages: Sequence[Package], stack: str, namesake: str, toolchain: Sequence[str], added: Sequence[str]
+) -> tuple[Package, ...]:
+    """`added` is the system packages of add-ons that are not built, which only the whole stack requires."""
+    splitter = _Splitter(packages, stack, toolchain)
+    planned = []
+    for package in packages:
+        if package.origin == "source":
+            packaging = splitter.split(package)
+            if package.name == namesake:
+                packaging = splitter.with_whole_stack(packaging, package, added)
+            package = replace(package, packaging=packaging)
+        planned.append(package)
+    return tuple(planned)
+
+
+class _Splitter:
+    def __init__(self, packages: Sequence[Package], stack: str, toolchain: Sequence[str]) -> None:
+        self.packages = {package.name: package for package in packages}
+        self.stack = stack
+        self.toolchain = toolchain
+
+    def split(self, package: Package) -> Packaging:
+        recipe, itself = package.recipe, self.sibling(package)
+        siblings = tuple(self.sibling(self.packages[name]) for name in package.built_needs)
+        main = BinaryPackage(
+            name=itself.name,
+            version=_version_of(package),
+            summary=recipe.summary or recipe.title,
+            description=f"{recipe.title} of the {self.stack} stack",
+            requires=_from_system(package.run_packages) + siblings,
+        )
+        return Packaging(
+            main=main,
+            extras=tuple(self.of_plugins(package, plugins) for plugins in package.plugins),
+            build_requires=_from_system(sorted({*self.toolchain, *package.build_packages})) + siblings,
+            unrequired=self.unrequired(package),
+            modulefile=None,
+        )
+
+    def of_plugins(self, package: Package, plugins: Plugins) -> BinaryPackage:
+        main = self.sibling(package)
+        needs = [self.packages[name] for name in package.built_needs]
+        below = [
+            self.sibling(need, other) for need in needs for other in need.plugins if other.gpu == plugins.gpu
+        ]
+        return BinaryPackage(
+            name=self.sibling(package, plugins).name,
+            version=_version_of(package),
+            summary=f"{plugins.title} support for {package.recipe.title}",
+            description=f"The files of {main.name} that need {plugins.title} at run time.",
+            requires=(main, *below, *_from_system(plugins.requires)),
+            files=plugins.files,
+        )
+
+    def with_whole_stack(self, packaging: Packaging, namesake: Package, added: Sequence[str]) -> Packaging:
+        built = [package for package in self.packages.values() if package.origin == "source"]
+        everything = [
+            self.sibling(package, plugins) for package in built for plugins in (None, *package.plugins)
+        ]
+        whole = BinaryPackage(
+            name=self.stack,
+            version=_version_of(namesake),
+            summary=f"The whole {self.stack} stack",
+            description="Brings every package of the stack, GPU support included.",
+            requires=(*everything, *_from_system(added)),
+        )
+        modulefile = "/".join(filter(None, (_MODULE_FOLDER, namesake.recipe.module_family, self.stack)))
+        return replace(packaging, extras=(*packaging.extras, whole), modulefile=modulefile)
+
+    def sibling(self, package: Package, plugins: Plugins | None = None) -> Requirement:
+        suffix = f"-{plugins.gpu}" if plugins else ""
+        return Requirement(
+            name=f"{self.stack}-{package.name}{suffix}", version=_version_of(package), sibling=True
+        )
+
+    def unrequired(self, package: Package) -> tuple[str, ...]:
+        """No system package provides the stack's libraries, and requiring a driver's would install it."""
+        needs = [self.packages[name] for name in package.all_needs]
+        foreign = [
+            name for need in needs if need.origin in ("vendor", "path") for name in need.recipe.libraries
+        ]
+        return (*package.links.own, *foreign, *package.links.drivers)
+
+
+def _version_of(package: Package) -> str:
+    """A dash parts a package's version from its release."""
+    return (package.version or "0").replace("-", "_")
+
+
+def _from_system(names: Iterable[str]) -> tuple[Requirement, ...]:
+    """Each is NAME or NAME=VERSION."""
+    parts = (name.partition("=") for name in names)
+    return tuple(Requirement(name=name, version=version or None) for name, _, version in parts)

@@ -1,0 +1,66 @@
+"""What a stack is called, and where it lives."""
+
+import re
+from typing import NamedTuple
+
+from stackgen.base.errors import StackgenError
+from stackgen.base.versions import parse_version
+from stackgen.model.recipe import MPI
+from stackgen.resolve.chosen import ChosenPackage
+from stackgen.resolve.graph import Graph
+from stackgen.resolve.request import Request
+
+# A stack owns its prefix: RPMs claim it, and the image strips and trims all of it.
+_SYSTEM_DIRS = re.compile(
+    r"/(usr/local|opt|home|srv|var|tmp|mnt|root)?|/usr|/(usr/)?(bin|sbin|lib|lib64|etc|include|share|dev|proc|sys|boot)"
+)
+# Where the rendered files unpack sources.
+_WORK_DIR = re.compile(r"/src(/.*)?")
+
+
+class StackIdentity(NamedTuple):
+    name: str
+    version: str
+    description: str
+    target: str
+    namesake: str
+    prefix: str
+    base: str
+
+
+def identify(request: Request, graph: Graph) -> StackIdentity:
+    stack, namesake = request.stack, _namesake(request, graph)
+    version = namesake.version or "0"
+    axes = {"gpu": "-".join(request.gpus) or "cpu", "distro": stack.distro, "arch": request.arch}
+    name = (stack.name or f"{namesake.name}{parse_version(version).major}-{{gpu}}").format_map(axes)
+    gpus = " and ".join(item.recipe.title for item in graph.packages.values() if item.name in request.gpus)
+    with_gpus = f" with {gpus}" if gpus else ""
+    return StackIdentity(
+        name=name,
+        version=version,
+        description=f"{namesake.label}{with_gpus} for {request.distro.title} on {request.arch}.",
+        target=request.target,
+        namesake=namesake.name,
+        prefix=_checked_prefix((stack.prefix or f"/opt/{name}").format_map(axes), stack.prefix),
+        base=(stack.image.base or request.distro.base).format_map(axes),
+    )
+
+
+def _namesake(request: Request, graph: Graph) -> ChosenPackage:
+    """The MPI, below a target that works on any. Otherwise the target."""
+    target = graph.packages[request.target]
+    on_any_mpi = any(need.name == MPI for _, piece in target.pieces for need in piece.needs)
+    if not on_any_mpi or target.recipe.names_stack or MPI not in graph.providers:
+        return target
+    mpi = graph.packages[graph.providers[MPI]]
+    return mpi if mpi.origin == "source" else target
+
+
+def _checked_prefix(prefix: str, written: str | None) -> str:
+    parts = [part for part in prefix.split("/") if part not in ("", ".")]
+    prefix = "/" + "/".join(parts)
+    if ".." in parts or "stubs" in parts or _SYSTEM_DIRS.fullmatch(prefix) or _WORK_DIR.fullmatch(prefix):
+        raise StackgenError(
+            f"{prefix} cannot be the prefix", written, "A stack needs a folder of its own, such as /opt/mpi."
+        )
+    return prefix

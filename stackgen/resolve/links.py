@@ -1,0 +1,45 @@
+"""What a package's binaries may link. Each package is judged with its own needs alone."""
+
+import re
+from collections.abc import Sequence
+
+from stackgen.model.plan import LinkChecks, Package
+
+
+def link_checks(packages: Sequence[Package]) -> LinkChecks:
+    """`packages` is one package with all that it needs, or the whole stack."""
+    linked = {need for package in packages for need in _linked_on_purpose(package)}
+    own: list[str] = []
+    gpu: list[str] = []
+    for package in packages:
+        recipe = package.recipe
+        if package.origin in ("source", "bundled"):
+            own += recipe.libraries
+        if recipe.gpu and package.name not in linked:
+            gpu += recipe.libraries + recipe.driver_libraries
+    settings = ["*.pc", *(name for package in packages for name in package.recipe.link_settings)]
+    return LinkChecks(
+        own=tuple(own),
+        gpu=tuple(gpu),
+        indirect_too=not any(_is_built_elsewhere(package) for package in packages),
+        drivers=tuple(name for package in packages for name in package.recipe.driver_libraries),
+        stubs=tuple(dict.fromkeys(_stubs_pattern(package.stubs) for package in packages if package.stubs)),
+        settings=tuple(dict.fromkeys(settings)),
+    )
+
+
+def _linked_on_purpose(package: Package) -> list[str]:
+    """The needs for which it has no plugins."""
+    if package.origin != "source":
+        return []
+    features = package.recipe.features
+    return [need for need in package.needs if need not in features or not features[need].plugins]
+
+
+def _is_built_elsewhere(package: Package) -> bool:
+    return package.origin in ("path", "distro", "vendor") and not package.recipe.gpu
+
+
+def _stubs_pattern(folder: str) -> str:
+    """Any folder of that usual name counts, as an SDK has several ways to it."""
+    return "/stubs" if "/stubs" in folder else re.sub("[.+]", r"[\g<0>]", folder)

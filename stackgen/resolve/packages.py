@@ -1,0 +1,191 @@
+"""Fills in one package of the plan from its recipe."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from stackgen.base.errors import StackgenError, Unsupported
+from stackgen.model.plan import Commands, Notice, Package, Plugins, Setting
+from stackgen.model.recipe import Need, Step
+from stackgen.resolve.chosen import ChosenPackage
+from stackgen.resolve.flags import choose_flags
+from stackgen.resolve.graph import Graph
+from stackgen.resolve.links import link_checks
+from stackgen.resolve.placeholders import Placeholders
+from stackgen.resolve.proofs import choose_proofs
+from stackgen.resolve.request import Request
+from stackgen.resolve.sources import choose_archive, choose_patches, choose_repository, find_scripts
+from stackgen.resolve.system import SystemPackages, unique
+
+
+class PackageMaker:
+    """`make` takes the packages in build order, as each looks at those that it needs."""
+
+    def __init__(self, request: Request, graph: Graph, prefix: str) -> None:
+        self.request = request
+        self.graph = graph
+        self.select = graph.situation.select
+        self.placeholders = Placeholders(request, graph, prefix)
+        self.fill = self.placeholders.fill
+        self.system = SystemPackages(request, graph, self.placeholders)
+        self.made: dict[str, Package] = {}
+        self.warnings: list[Notice] = []
+
+    def make(self, chosen: ChosenPackage) -> Package:
+        self.check_choice(chosen)
+        package = self.outline(chosen)
+        if chosen.origin in ("source", "vendor"):
+            proofs = choose_proofs(chosen, self.graph, self.placeholders)
+            package = replace(
+                package,
+                configure_proofs=tuple(item for item in proofs if item.proof.define),
+                install_proofs=tuple(item for item in proofs if not item.proof.define),
+            )
+        if chosen.origin == "source":
+            package = self.as_built(chosen, package)
+        elif chosen.packaged:
+            package = self.as_installed(chosen, package)
+        self.made[chosen.name] = package
+        return package
+
+    def outline(self, chosen: ChosenPackage) -> Package:
+        """What a package has wherever it comes from."""
+        name = chosen.name
+        direct = {need.name for need in chosen.needs}
+        reachable = direct.union(*(self.made[need].all_needs for need in direct))
+        needs = tuple(other for other in self.made if other in direct)
+        return Package(
+            name=name,
+            recipe=chosen.recipe,
+            version=chosen.version or self.bundled_version(chosen),
+            origin=chosen.origin,
+            where=chosen.where,
+            root=self.placeholders.values[name]["root"],
+            stubs=self.placeholders.values[name].get("stubs"),
+            needs=needs,
+            all_needs=tuple(other for other in self.made if other in reachable),
+            built_needs=tuple(other for other in needs if self.made[other].origin == "source"),
+            features=tuple(chosen.features),
+            repository=choose_repository(chosen, self.request, self.graph, self.placeholders),
+            setup=self.commands(chosen.packaged.setup if chosen.packaged else (), name),
+        )
+
+    def as_installed(self, chosen: ChosenPackage, package: Package) -> Package:
+        name, whole = chosen.name, [Need(name=chosen.name)]
+        build, run = unique(self.system.behind(whole, "build")), unique(self.system.behind(whole, "run"))
+        if not build and not run:
+            message = f"no {chosen.origin} packages of {name} are known for {self.request.stack.distro}"
+            hint = f"Use --from {name}=PATH, or add the packages to the recipe with --recipes."
+            raise Unsupported(message, self.request.choice(name).origin, hint)
+        return replace(package, build_packages=build, run_packages=run)
+
+    def as_built(self, chosen: ChosenPackage, package: Package) -> Package:
+        name, recipe = chosen.name, chosen.recipe
+        flags = choose_flags(chosen, self.request, self.graph, self.placeholders)
+        self.warnings += flags.warnings
+        archive = choose_archive(chosen, self.request, self.placeholders)
+        plugins = tuple(self.plugins(chosen))
+        may_be_snapshot = recipe.build == "autotools" and not archive.official
+        tools = [recipe.build] if may_be_snapshot or recipe.build == "cmake" else []
+        after_install = [step for _, piece in chosen.pieces for step in piece.after_install]
+        return replace(
+            package,
+            archive=archive,
+            patches=choose_patches(chosen, self.request),
+            autogen=recipe.autogen if may_be_snapshot else None,
+            flags=flags.flags,
+            pruned=flags.pruned,
+            ldflags=self.ldflags(chosen),
+            params=self.params(chosen),
+            plugins=plugins,
+            links=link_checks([*(self.made[need] for need in package.all_needs), package]),
+            build_packages=self.system.to_build(chosen, package.all_needs, tools),
+            run_packages=self.system.to_run(chosen, plugins),
+            build_steps=self.commands(recipe.build_steps, name),
+            install_steps=self.commands(recipe.install_steps, name),
+            after_install=self.commands(after_install, name),
+            scripts=find_scripts(chosen, self.request),
+            build_env=tuple(
+                Setting(name=key, value=self.fill(text, name)) for key, text in recipe.build_env.items()
+            ),
+            check_env=tuple(Setting(name=key, value=text) for key, text in recipe.check_env.items()),
+        )
+
+    def check_choice(self, chosen: ChosenPackage) -> None:
+        """A choice that would have no effect is a mistake worth stopping for."""
+        choice, name = self.request.choice(chosen.name), chosen.name
+        for_builds = {
+            "flags": choice.flags,
+            "patches": choice.patches,
+            "with": choice.with_,
+            "params": (*choice.params,),
+        }
+        for key, given in for_builds.items():
+            if given and chosen.origin != "source":
+                hint = f"Remove them, or use --from {name}=source."
+                raise StackgenError(
+                    f"{name} comes from {chosen.where}, so `{key}` has no effect", given[0], hint
+                )
+        if chosen.origin in ("source", "bundled") and (choice.libdir or choice.stubs):
+            message = f"{name} is built here, so its layout is the stack's"
+            raise StackgenError(message, choice.libdir or choice.stubs, "Remove `libdir` and `stubs`.")
+        if choice.params and not chosen.recipe.params_file:
+            raise StackgenError(
+                f"{name} has no parameter file", next(iter(choice.params)), "Remove `params`."
+            )
+
+    def bundled_version(self, chosen: ChosenPackage) -> str | None:
+        if chosen.origin != "bundled":
+            return None
+        releases = (host.recipe.releases.get(host.version or "") for host in self.graph.packages.values())
+        pins = (pin.partition("@") for release in releases if release for pin in release.bundles.split())
+        return next((version for name, _, version in pins if name == chosen.name), None)
+
+    def plugins(self, chosen: ChosenPackage) -> Iterator[Plugins]:
+        for name, feature in chosen.features.items():
+            files = tuple(
+                file for pattern in self.select(feature.plugins, chosen.name) for file in pattern.name
+            )
+            if files:
+                requires = unique(self.system.behind(self.select(feature.needs, chosen.name), "run"))
+                title = self.graph.packages[name].recipe.title if name in self.graph.packages else name
+                yield Plugins(gpu=name, title=title, files=files, requires=requires)
+
+    def ldflags(self, chosen: ChosenPackage) -> tuple[str, ...]:
+        # With RUNPATH rather than RPATH, LD_LIBRARY_PATH can point a check at the new files.
+        flags = ["-Wl,--enable-new-dtags", self.fill("-Wl,-rpath,{prefix}/lib", chosen.name)]
+        for need in chosen.needs:
+            flags += self.ldflags_to_find(self.graph.packages[need.name])
+        for _, piece in chosen.pieces:
+            for item in self.select(piece.ldflags, chosen.name):
+                flags += [self.fill(flag, chosen.name) for flag in item.flag]
+        return tuple(flag for flag in dict.fromkeys(flags) if flag)
+
+    def ldflags_to_find(self, needed: ChosenPackage) -> list[str]:
+        """Nothing for what lies in the prefix, or in the system's own folders."""
+        places = self.placeholders.values[needed.name]
+        run_path = f"-Wl,-rpath,{places['libdir']}"
+        if places["given_libdir"]:
+            return [run_path, f"-L{places['libdir']}"]
+        if needed.origin in ("source", "bundled") or places["root"] == "/usr":
+            return []
+        if needed.origin == "path" and not needed.recipe.gpu:
+            return [run_path, f"-Wl,-rpath,{places['root']}/lib64"]
+        return [run_path]
+
+    def params(self, chosen: ChosenPackage) -> tuple[Setting, ...]:
+        params = {
+            param.name: Setting(name=param.name, value=self.fill(param.value, chosen.name), why=param.why)
+            for _, piece in chosen.pieces
+            for param in self.select(piece.params, chosen.name)
+        }
+        for key, value in self.request.choice(chosen.name).params.items():
+            params[key] = Setting(name=key, value=value)
+        return tuple(params.values())
+
+    def commands(self, steps: Iterable[Step], owner: str) -> tuple[Commands, ...]:
+        commands = []
+        for step in self.select(steps, owner):
+            lines = [self.fill(line, owner) for line in step.run]
+            commands.append(Commands(lines=tuple(line for line in lines if line), why=step.why))
+        return tuple(commands)

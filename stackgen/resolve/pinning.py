@@ -1,0 +1,67 @@
+"""The stack file that a rendered folder keeps: every choice made, so that it renders the same again."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from stackgen.model.plan import Package
+from stackgen.model.stack import Mirror, PackageChoice, Source, Stack
+from stackgen.resolve.chosen import ChosenPackage
+from stackgen.resolve.graph import Graph
+from stackgen.resolve.identity import StackIdentity
+from stackgen.resolve.request import Request
+
+
+def pinned_stack(
+    request: Request, graph: Graph, identity: StackIdentity, packages: Sequence[Package]
+) -> Stack:
+    stack = request.stack
+    return Stack(
+        name=identity.name,
+        release=stack.release,
+        target=request.target,
+        gpu=request.gpus or ("none",),
+        distro=stack.distro,
+        arch=request.arch,
+        prefix=identity.prefix,
+        packages={item.name: _pinned_choice(item, graph.packages[item.name], request) for item in packages},
+        toolchain=stack.toolchain,
+        image=replace(stack.image, base=identity.base),
+    )
+
+
+def _pinned_choice(package: Package, chosen: ChosenPackage, request: Request) -> PackageChoice:
+    choice, repository = request.choice(package.name), package.repository
+    source = _own_source(package, choice)
+    mirror = None
+    if repository and choice.repository:
+        mirror = Mirror(url=repository.url, key=repository.key, fingerprint=repository.fingerprint)
+    return PackageChoice(
+        version=chosen.version,
+        origin=package.where,
+        sha256=package.archive.sha256 if package.archive and not source else None,
+        source=source,
+        patches=tuple(f"sources/{patch.name}" for patch in package.patches),
+        libdir=choice.libdir,
+        stubs=choice.stubs,
+        repository=mirror,
+        with_=tuple(name for name in chosen.features if name not in request.gpu_features),
+        without=_turned_off(chosen, request) if package.archive else (),
+        flags=choice.flags,
+        params=choice.params,
+    )
+
+
+def _own_source(package: Package, choice: PackageChoice) -> Source | None:
+    archive = package.archive
+    if archive and archive.path:
+        return Source(path=f"sources/{archive.name}", sha256=archive.sha256)
+    if archive and choice.source and choice.source.url:
+        return Source(url=archive.url, sha256=archive.sha256)
+    return None
+
+
+def _turned_off(chosen: ChosenPackage, request: Request) -> tuple[str, ...]:
+    """The features of a GPU that was not chosen go without saying."""
+    left_out = {*chosen.features, *chosen.unavailable, *request.gpu_features.difference(request.gpus)}
+    return tuple(name for name in chosen.recipe.features if name not in left_out)

@@ -1,0 +1,57 @@
+"""A package's proofs, each with what to suspect when it fails."""
+
+import re
+
+from msgspec.structs import replace
+
+from stackgen.model.plan import PlannedProof
+from stackgen.model.recipe import Piece, Proof
+from stackgen.resolve.chosen import ChosenPackage
+from stackgen.resolve.graph import Graph
+from stackgen.resolve.placeholders import Placeholders
+
+_TEXT_KEYS = ("file", "links", "contains", "run", "shows")
+# Shorter words would match most of a config.log.
+_SHORTEST_CLUE = 3
+
+
+def choose_proofs(package: ChosenPackage, graph: Graph, placeholders: Placeholders) -> list[PlannedProof]:
+    planned: list[PlannedProof] = []
+    for feature, piece in package.pieces:
+        proofs = list(graph.situation.select(piece.proof, package.name))
+        if not proofs:
+            continue
+        usual = "configure did not find what it needs" if feature else "a library that it needs is missing"
+        cause = placeholders.fill(piece.cause, package.name) or usual
+        clues = _clues(feature, piece, proofs, graph)
+        planned += [
+            PlannedProof(
+                proof=_filled(proof, package.name, placeholders),
+                package=package.name,
+                feature=feature,
+                cause=cause,
+                clues=clues,
+            )
+            for proof in proofs
+        ]
+    return planned
+
+
+def _filled(proof: Proof, package: str, placeholders: Placeholders) -> Proof:
+    texts = {key: text for key in _TEXT_KEYS if (text := getattr(proof, key)) and "{" in text}
+    if not texts:
+        return proof
+    return replace(proof, **{key: placeholders.fill(text, package) for key, text in texts.items()})
+
+
+def _clues(feature: str | None, piece: Piece, proofs: list[Proof], graph: Graph) -> tuple[str, ...]:
+    """The names of the feature, of what it needs, of their libraries, and of the macros that prove it."""
+    words = [feature or "", *(row.need or "" for row in piece.system if feature)]
+    words += [proof.define.rpartition("HAVE_")[2] for proof in proofs if proof.define]
+    for need in piece.needs:
+        words.append(need.name)
+        if need.name in graph.packages:
+            recipe = graph.packages[need.name].recipe
+            words += [*recipe.libraries, *recipe.driver_libraries]
+    stems = (re.split("[^a-z0-9]", word.lower().removeprefix("lib"))[0] for word in words)
+    return tuple(dict.fromkeys(stem for stem in stems if len(stem) >= _SHORTEST_CLUE))

@@ -1,0 +1,11 @@
+#!/bin/sh
+# Written by stackgen. trim.sh PREFIX PATTERN...: removes what only building needs, and strips the rest.
+set -eu
+cd "$1"
+shift
+# shellcheck disable=SC2086 # the patterns are to be matched here
+for pattern; do [ -z "$pattern" ] || rm -rf ./$pattern; done
+find . -name "*.a" -delete
+find . -type f \( -name "*.so*" -o -perm -u+x \) | while IFS= read -r file; do
+    if readelf -h "$file" >/dev/null 2>&1; then strip --strip-unneeded "$file"; fi
+done
