@@ -56,13 +56,25 @@ def test_reported_messages(rule, message):
 
 
 @pytest.fixture
-def rendered_failures(cli):
-    """What each check in a rendered Dockerfile prints under `sh -x` when it fails."""
-    text = cli("render", "openmpi", "--gpu", "cuda,rocm", "--format", "dockerfile", "--stdout").out
-    quoted = """(?:'[^']*'|"[^"]*")+"""
-    (function, *_) = re.findall(r"fail\(\) \{.*\}", text)
-    commands = re.findall(rf"""\bfail {quoted}|echo (?=['"]stackgen: [^$]){quoted} >&2""", text)
-    script = "\n".join([function, *(f"({command}); echo @" for command in dict.fromkeys(commands))])
+def rendered_failures(cli, tmp_path):
+    """What each check in a rendered Dockerfile prints under `sh -x` when nothing is installed."""
+    cli("render", "openmpi", "--gpu", "cuda,rocm", "--format", "dockerfile", "-o", "out")
+    text = "".join((tmp_path / "out" / name).read_text() for name in ("Dockerfile", "helpers/fetch-key.sh"))
+    proofs = re.findall(r"^ +(prove (\w+).*?)(?:; \\)?$", text, re.MULTILINE)
+    commands = [f". out/helpers/{package}.proofs.sh; {proof}" for proof, package in proofs]
+    commands += [
+        "owner=ucx all_clues=cuda; configure_failed",
+        "owner=ucx; refuse 'a file is badly linked' 'a flag' always echo libucp.so",
+        *re.findall(r'echo "stackgen: [^"]*" >&2', text),
+    ]
+    # This host's own Open MPI must not answer.
+    setup = [
+        "set -- cuda URL FINGERPRINT",
+        "prefix=$PWD/empty",
+        ". out/helpers/prove.sh",
+        "ompi_info() { :; }",
+    ]
+    script = "\n".join([*setup, *(f"({command}); echo @" for command in dict.fromkeys(commands))])
     output = subprocess.run(
         ["sh", "-x"], input=script, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )
