@@ -195,3 +195,21 @@ def test_markdown_keeps_a_files_text_as_text(changes, cli):
     lines = cli("diff", "old", "new", "--markdown").out.splitlines()
     assert "- added `openmpi`: `` --with-x=`<b> @team [a](b) ``" in lines
     assert all("`--with-<img>`" in line for line in lines if "<img>" in line)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "kind", "subject"),
+    [
+        ("Dockerfile", "ARG prefix=/opt/", "ARG prefix=/sw/", "flag", "--prefix"),
+        ("Dockerfile", " libnl3-devel", "", "system-package", "libnl3-devel"),
+        ("Dockerfile", "--enable-mpi-fortran", "--disable-mpi-fortran", "feature", "fortran"),
+        ("Dockerfile", "prove openmpi.ucx shows", "true openmpi.ucx shows", "other", "other differences"),
+        ("s-openmpi.spec", " libnl3-devel", "", "system-package", "libnl3-devel"),
+        ("s-openmpi.spec", "%global stack_prefix /opt/", "%global stack_prefix /sw/", "flag", "--prefix"),
+        ("s-openmpi.spec", "prove_links\n", "", "other", "other differences"),
+    ],
+)
+def test_an_edit_to_a_rendered_file_is_seen(changes, cli, tmp_path, name, old, new, kind, subject):
+    cli("render", "openmpi", "--name", "s", "-o", "out")
+    text = (tmp_path / "out" / name).read_text()
+    assert {change["subject"] for change in changes(text, text.replace(old, new), kind)} == {subject}

@@ -40,7 +40,7 @@ def test_gpus_features_and_leftover_flags(imported):
     assert any("libopenmpi-dev" in comment for comment in comments)
 
 
-def test_components_that_are_there_already(imported):
+def test_packages_that_are_there_already(imported):
     stack, _ = imported(
         spec("%configure --with-libfabric=/efa --with-tm=/pbs --with-hwloc --disable-mpi-fortran")
     )
@@ -68,6 +68,18 @@ def test_an_archive_with_its_own_checksum_is_kept(imported):
         dockerfile(f"ADD --checksum=sha256:{'1' * 64} {url} /\nRUN cd openmpi-* && ./configure")
     )
     assert stack["packages"]["openmpi"]["source"] == {"url": url, "sha256": "1" * 64}
+
+
+def test_a_rendered_file_leaves_nothing_behind(cli):
+    cli("render", "openmpi", "--gpu", "rocm", "-o", "out")
+    for path in ("out", "out/Dockerfile"):
+        left = [line for line in cli("import", path).out.splitlines() if line.startswith("# - ")]
+        assert left == ["# - any other command or setting; `image.steps` can hold commands"]
+
+
+def test_a_specs_other_sources_are_named(imported):
+    _, comments = imported(spec("%configure").replace("%prep", "Source1: site.conf\n%prep"))
+    assert any("site.conf" in comment for comment in comments)
 
 
 def test_a_file_with_nothing_to_import(cli, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from stackgen.base.paths import RECIPES
 from stackgen.load.stackfile import parse_stack
-from stackgen.render.formats import possible_formats, render_format
+from stackgen.render.formats import files_of, possible_formats, render_format
 from stackgen.resolve.entries import plan_stack
 from stackgen.resolve.planner import resolve
 from stackgen.review.importing.importer import import_stack
@@ -48,18 +48,34 @@ def flags_of(plan):
     return {built.name: (built.version, [flag.flag for flag in built.flags]) for built in plan.built}
 
 
-def check_plan(plan):
+def in_both_forms(plan, kind):
+    """A format's documents as a folder holds them, and as --stdout prints them."""
+    alone = render_format(plan, kind)
+    in_folder = {
+        name: file.text for group in files_of(plan, kind) for name, file in group.items() if name in alone
+    }
+    return in_folder, alone
+
+
+def check_documents(plan, documents):
     expected = flags_of(plan)
+    files = [read_build_text(text, name, facts()) for name, text in documents.items()]
+    assert [finding for file in files for finding in lint(facts(), file)] == []
+    packages = [package for file in files for package in file.packages]
+    assert {p.name: (p.version, [flag.text for flag in p.flags]) for p in packages} == expected
+    assert {p.name: p.source.checksum for p in packages} == {p.name: p.archive.sha256 for p in plan.built}
+    for group in [files, *([file] for file in files if files[1:])]:
+        imported = import_stack(facts(), group)
+        assert "other software" not in imported
+        again = flags_of(resolve(parse_stack(imported, "x"), facts().catalog))
+        for package in (package for file in group for package in file.packages):
+            assert again[package.name] == expected[package.name], (plan.name, group[0].path)
+
+
+def check_plan(plan):
     for kind in set(possible_formats(plan)) - {"sbom"}:
-        files = [read_build_text(text, name, facts()) for name, text in render_format(plan, kind).items()]
-        assert [finding for file in files for finding in lint(facts(), file)] == []
-        builds = [build for file in files for build in file.packages]
-        assert {b.name: (b.version, [flag.text for flag in b.flags]) for b in builds} == expected
-        assert {b.name: b.source.checksum for b in builds} == {c.name: c.archive.sha256 for c in plan.built}
-        for group in [files, *([file] for file in files if files[1:])]:
-            again = flags_of(resolve(parse_stack(import_stack(facts(), group), "x"), facts().catalog))
-            for build in (build for file in group for build in file.packages):
-                assert again[build.name] == expected[build.name], (plan.name, group[0].path)
+        for documents in in_both_forms(plan, kind):
+            check_documents(plan, documents)
 
 
 def check_stack(text):

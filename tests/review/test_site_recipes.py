@@ -124,6 +124,36 @@ def test_diff_knows_a_sites_features(cli, write, mpi):
         assert f"{mpi} threads: on -> off" in cli("diff", "old", new, "--recipes", "site").out
 
 
+def test_a_choice_is_told_by_its_value(cli, write, mpi):
+    choice = (
+        "  {0}: {{one_of: device, default: {1}, flags: --with-device={0}, proof: {{define: HAVE_{0}}}}}\n"
+    )
+    write(
+        f"more/{mpi}/recipe.yaml",
+        "features:\n" + choice.format("tcp", "true") + choice.format("shm", "false"),
+    )
+    write(f"more/{mpi}/options.tsv", "option\tfirst\nwith-device\t4.0\n")
+    recipes = ("--recipes", "site", "--recipes", "more")
+    write("old", builds(f"{mpi}-4.3.0 --with-device=tcp"))
+    write("new", builds(f"{mpi}-4.3.0 --with-device=shm"))
+    report = cli("diff", "old", "new", *recipes).out
+    assert f"{mpi} tcp: on -> off" in report and f"{mpi} shm: off -> on" in report
+    imported = yaml.safe_load(cli("import", "new", *recipes).out)
+    assert imported["packages"][mpi] == {"version": "4.3.0", "with": ["shm"], "without": ["tcp"]}
+
+
+def test_an_add_on_goes_with_whichever_mpi_is_built(cli, write, mpi):
+    def rendered(version):
+        write("stack.yaml", f"target: {mpi}@{version}\nwith: mpi4py\nrecipes: site\nname: own\n")
+        return cli("render", "stack.yaml", "--stdout").out
+
+    write("old", rendered("4.2.0"))
+    write("new", rendered("4.3.0"))
+    imported = yaml.safe_load(cli("import", "new", "--recipes", "site").out)
+    assert (imported["target"], imported["packages"][mpi]["with"]) == (mpi, ["mpi4py"])
+    assert f"mpi4py  it is built against {mpi}" in cli("diff", "old", "new", "--recipes", "site").out
+
+
 def test_a_sites_gpu_needs_no_reading_facts(cli, write):
     write("site/xpu/recipe.yaml", "gpu: true\nfrom: /opt/xpu\n")
     feature = "{needs: xpu, flags: '--with-ze={xpu.root}', proof: {define: HAVE_ZE}}"
@@ -132,6 +162,8 @@ def test_a_sites_gpu_needs_no_reading_facts(cli, write):
     write("new", builds("ucx-1.19.0 --with-ze=/sw/xpu"))
     changes = json.loads(cli("diff", "old", "new", "--json", "--recipes", "site").out)["changes"]
     assert [change["package"] for change in changes if change["kind"] == "gpu-dependency"] == ["xpu"]
+    stack = yaml.safe_load(cli("import", "new", "--recipes", "site").out)
+    assert (stack["gpu"], stack["packages"]["xpu"]) == (["xpu"], {"from": "/sw/xpu"})
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def _identity(change: Change) -> tuple[object, ...]:
     if change.kind in ("sdk-package", "system-package"):
         # A stack's specs and its Dockerfile list one package for slightly different purposes.
         return (*about, bool(change.old), bool(change.new))
-    if change.kind == "finding":
+    if change.kind in ("finding", "other"):
         return (*about, change.old, change.new, change.note)
     return (*about, change.old, change.new)
 

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Iterable
 
 from stackgen.base.text import read_bytes
@@ -36,7 +37,10 @@ def helpers_in(folder: str, label: Callable[[str], str] = str) -> dict[str, Help
 
 
 def is_named_in(documents: Iterable[Document], helper: str) -> bool:
-    return any(posixpath.basename(helper) in document.text for document in documents)
+    """An image's file copies helpers/NAME, and a spec lists NAME as a source."""
+    name = re.escape(posixpath.basename(helper))
+    use = re.compile(rf"{HELPERS}/{name}(?![\w.-])|^Source[0-9]*:[ \t]*{name}$", re.MULTILINE)
+    return any(use.search(document.text) for document in documents)
 
 
 def edited_helpers(old: Folder, new: Folder) -> dict[str, tuple[str, list[int]]]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from stackgen.base.text import printable
 from stackgen.model.plan import Plan
+from stackgen.render.engine import MARKER
 from stackgen.review.importing.draft import Draft
 from stackgen.review.lint.checks import presentable
 from stackgen.review.read.buildfile import BuildFile, WrittenPackage
@@ -36,7 +37,8 @@ def _note_package(draft: Draft, package: WrittenPackage) -> None:
 
 def _other_system_packages(plan: Plan, files: Sequence[BuildFile]) -> list[str]:
     """Those that the files install and the stack does not."""
-    installed = [*plan.image.fetch, *plan.toolchain.packages, *plan.image.runtime.packages]
+    runtime = plan.image.runtime
+    installed = [*plan.image.fetch, *plan.toolchain.packages, *runtime.packages, *runtime.prerequisites]
     for package in plan.packages:
         installed += package.build_packages
     named = {package_name(name) for file in files for stage in file.stages for name in stage.system_packages}
@@ -49,8 +51,11 @@ def _note_file(draft: Draft, file: BuildFile) -> None:
         draft.leave_out(line, what)
     for cut in file.cuts:
         draft.leave_out(cut.line, f"what a broken continuation cuts off: {cut.lost}")
+    is_rendered = file.lines[0] == f"# {MARKER}"
     for source in file.sources:
-        if not source.package and source.is_code and source.kind != "local":
+        # The stack will write a rendered spec's helper files again.
+        is_helper = is_rendered and "/" not in source.address
+        if not source.package and source.is_code and source.kind != "local" and not is_helper:
             draft.leave_out(source.line, f"other software: {source.address}")
 
 

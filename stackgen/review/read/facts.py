@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from stackgen.base.errors import Place, StackgenError, raise_all
 from stackgen.load.catalog import Catalog
 from stackgen.load.typed import convert
+from stackgen.model.recipe import MPI
 from stackgen.review.read.fact_tables import (
     CommonFacts,
     PackageFacts,
@@ -54,7 +55,7 @@ class ReadingFacts:
         self._packages = sorted({*self.catalog.package_names, *described})
         self.sdks = {gpu: self.of(gpu).sdk or SdkFacts() for gpu in self.catalog.gpus}
         without_recipe = [name for name, own in self._described.items() if own.mpi]
-        self._mpis = sorted({*self.catalog.providers("mpi"), *without_recipe})
+        self._mpis = sorted({*self.catalog.providers(MPI), *without_recipe})
         self._distro_mpi = [with_mpis(pattern, self._mpis) for pattern in self.common.distro_mpi]
         for own in self._described.values():
             self._distro_mpi += [with_mpis(pattern, self._mpis) for pattern in own.distro_mpi]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from stackgen.base.versions import in_series
 from stackgen.model.options import Verdict, parse_switch
-from stackgen.model.recipe import Feature, Flag
+from stackgen.model.recipe import MPI, Feature, Flag
 from stackgen.review.read.buildfile import BuildFile, Located, Stage, WrittenPackage, WrittenSwitch
 from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.unknown import is_known, shown
@@ -81,8 +81,16 @@ def feature_flags(facts: ReadingFacts, package: WrittenPackage) -> dict[str, Wri
     for name, feature in facts.catalog.recipe(package.name).features.items():
         found = package.switch(*deciding_options(feature), *takes.get(name, ()))
         if found and has_option(facts, package, found.option) is not False and _is_decided(found):
-            states[name] = found
+            states[name] = _as_choice(feature, found) if feature.one_of else found
     return states
+
+
+def _as_choice(feature: Feature, flag: WrittenSwitch) -> WrittenSwitch:
+    """Choices may share an option: --with-device=ofi turns off the feature that writes --with-device=ucx."""
+    own = (flag_meaning(text) for entry in feature.flags for text in entry.flag)
+    values = [meaning.value for meaning in own if meaning.option == flag.option]
+    are_fixed = values and all(value and "{" not in value for value in values)
+    return flag._replace(on=False) if are_fixed and flag_meaning(flag.text).value not in values else flag
 
 
 def _is_decided(switch: WrittenSwitch) -> bool:
@@ -136,7 +144,7 @@ def uses(facts: ReadingFacts, package: WrittenPackage, other: WrittenPackage) ->
     if not facts.has_recipe(package.name):
         return False
     recipe = facts.catalog.recipe(package.name)
-    names = {other.name, "mpi"} if facts.is_mpi(other.name) else {other.name}
+    names = {other.name, MPI} if facts.is_mpi(other.name) else {other.name}
     return other.name not in recipe.bundles and any(need.name in names for need in recipe.needs)
 
 
