@@ -150,9 +150,9 @@ def ccache_settings(base_dir):
 
 
 def build_environment(home):
-    """For rpmbuild on the host: the system's tools alone, ccache, and flags that compile quickly."""
+    """For rpmbuild on the host: the system's tools alone, ccache, and a database of its own."""
     home.mkdir(parents=True, exist_ok=True)
-    (home / ".rpmmacros").write_text(f"%optflags {QUICK_FLAGS}\n%_dbpath {home}/rpmdb\n")
+    (home / ".rpmmacros").write_text(f"%_dbpath {home}/rpmdb\n")
     return {
         "HOME": str(home),
         "PATH": "/usr/lib/ccache:/usr/sbin:/usr/bin:/sbin:/bin",

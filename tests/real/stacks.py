@@ -118,9 +118,15 @@ def tail(log):
 def rpmbuild(work, spec, stage="-bb"):
     """Returns the exit status and the log."""
     log = work / "logs" / f"{spec.stem}.log"
-    places = ["--define", f"_topdir {work}/rpmbuild", "--define", f"_sourcedir {spec.parent}/sources"]
+    # rpm takes optflags from rpmrc, whatever ~/.rpmmacros says.
+    macros = {
+        "_topdir": work / "rpmbuild",
+        "_sourcedir": spec.parent / "sources",
+        "optflags": host.QUICK_FLAGS,
+    }
+    defines = [f"--define={name} {value}" for name, value in macros.items()]
     # Debian's rpm knows of no installed package.
-    return logged(["rpmbuild", stage, "--nodeps", *places, spec], log, env=host.build_environment(work)), log
+    return logged(["rpmbuild", stage, "--nodeps", *defines, spec], log, env=host.build_environment(work)), log
 
 
 def build_and_install_rpms(built):
@@ -190,6 +196,5 @@ def build_once(stack, builder):
 
 
 def _digest(rendered):
-    return hashlib.sha256(
-        b"".join(path.read_bytes() for path in sorted(rendered.iterdir()) if path.is_file())
-    ).hexdigest()
+    files = sorted(path for path in rendered.rglob("*") if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

@@ -78,6 +78,12 @@ def test_configure_knew_every_option(stack):
     assert not [text for text in texts if "unrecognized options" in text]
 
 
+def test_rpms_optflags_reach_the_compiler(stack):
+    """CI's time depends on it too."""
+    flags = re.search(r"Build CFLAGS: (.*)", run(stack.prefix / "bin/ompi_info", "--all").stdout)[1].split()
+    assert [flag for flag in flags if flag.startswith("-O")][-1] == "-O0"
+
+
 def test_the_rpms_need_no_driver_and_offer_the_system_nothing(stack):
     provided = {name for rpm in stack.rpms for name in query(rpm, "provides")}
     assert all(name.startswith(stack.name) or name.startswith(f"config({stack.name}") for name in provided)
