@@ -1,11 +1,14 @@
 """Reading and writing stack files."""
 
+import json
 import os
+import textwrap
+from functools import lru_cache
 from typing import Any
 
 import yaml
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from stackgen.base.errors import Place, StackgenError, located, place_of
 from stackgen.base.text import read_text
@@ -62,21 +65,31 @@ def parse_stack(text: str, path: str) -> Stack:
 
 def dump_stack(stack: Stack) -> str:
     """Block style throughout, so that one changed choice is one changed line."""
-    document = {"format": stack.format, **_plain(stack)}
+    parts = []
+    for key, value in {"format": stack.format, **_plain(stack)}.items():
+        if key == "packages":
+            choices = [_as_yaml(json.dumps({name: choice})) for name, choice in value.items()]
+            parts += ["packages:\n", textwrap.indent("".join(choices), "  ")]
+        else:
+            parts.append(_as_yaml(json.dumps({key: value})))
+    return "".join(parts)
+
+
+@lru_cache(1024)
+def _as_yaml(as_json: str) -> str:
+    """A piece at a time, as PyYAML is slow and the entries of a matrix share most pieces."""
     dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-    return yaml.dump(document, Dumper=dumper, sort_keys=False, allow_unicode=True, width=1_000_000)
+    return yaml.dump(json.loads(as_json), Dumper=dumper, sort_keys=False, allow_unicode=True, width=1_000_000)
 
 
 def _plain(value: Any) -> Any:
+    """Without the keys that say nothing."""
     if isinstance(value, Struct):
-        keys = value.__struct_encode_fields__
-        pairs = (
-            (key, _plain(getattr(value, name)))
-            for key, name in zip(keys, value.__struct_fields__, strict=True)
-        )
-        return {key: item for key, item in pairs if item not in (None, [], {})}
+        written = zip(value.__struct_encode_fields__, astuple(value), strict=True)
+        plain = {key: _plain(item) for key, item in written if item is not None and item != ()}
+        return {key: item for key, item in plain.items() if item != {}}
     if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, tuple):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple) and value and isinstance(value[0], Struct):
         return [_plain(item) for item in value]
-    return str(value) if isinstance(value, str) else value
+    return value

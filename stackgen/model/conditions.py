@@ -1,6 +1,7 @@
 """Whether a recipe's condition holds. What is unknown never satisfies one."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec import Struct
@@ -9,6 +10,9 @@ from stackgen.base.versions import in_range
 from stackgen.model.recipe import Condition
 
 Item = TypeVar("Item", bound=Condition)
+
+_terms_of = attrgetter(*Condition.__struct_fields__)
+_NO_TERMS = _terms_of(Condition())
 
 
 class Situation(Struct, kw_only=True):
@@ -23,7 +27,8 @@ class Situation(Struct, kw_only=True):
     features: dict[str, set[str]] = {}
 
     def holds(self, condition: Condition, package: str) -> bool:
-        return (
+        # Most items have no condition, and a matrix asks of thousands.
+        return _terms_of(condition) == _NO_TERMS or (
             self._fits_platform(condition)
             and self._fits_features(condition, package)
             and self._fits_packages(condition, package)

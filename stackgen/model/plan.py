@@ -20,15 +20,28 @@ class PlannedFlag(Frozen, frozen=True, kw_only=True):
     layout: bool = False
 
 
-class PlannedProof(Frozen, frozen=True, kw_only=True):
-    """A recipe's proof with its placeholders filled. `feature` is None for the package itself."""
+class Suspicion(Frozen, frozen=True, kw_only=True):
+    """What to suspect when a proof of `subject`, which is PACKAGE or PACKAGE.FEATURE, fails."""
 
-    proof: Proof
-    package: str
-    feature: str | None
+    subject: str
     cause: str
     # Words that mark the checks in config.log that bear on it.
     clues: tuple[str, ...] = ()
+
+
+class PlannedProof(Frozen, frozen=True, kw_only=True):
+    """A recipe's proof with its placeholders filled."""
+
+    proof: Proof
+    suspicion: Suspicion
+
+
+class CoreCheck(Frozen, frozen=True, kw_only=True):
+    """In the final image, the `libraries` of `package` must load none of `gpu`."""
+
+    package: str
+    libraries: tuple[str, ...]
+    gpu: tuple[str, ...]
 
 
 class LinkChecks(Frozen, frozen=True, kw_only=True):
@@ -199,6 +212,7 @@ class PlannedImage(Frozen, frozen=True, kw_only=True):
     # Patterns below the prefix that the final image drops.
     devel_files: tuple[str, ...]
     links: LinkChecks
+    cores: tuple[CoreCheck, ...]
     environment: tuple[Setting, ...]
     session_environment: tuple[Setting, ...]
     labels: tuple[Setting, ...]

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -68,6 +68,11 @@ def _environment(
     return environment
 
 
+@lru_cache(1024)
+def _filled(environment: jinja2.Environment, name: str, **context: Hashable) -> str:
+    return environment.get_template(name).render(context, marker=MARKER)
+
+
 class Templates:
     """Ours, with a site's laid over them: Templates(["layout"]).fill("rpm/modulefile.j2", plan=plan)"""
 
@@ -90,6 +95,11 @@ class Templates:
     def fill(self, name: str, **context: object) -> str:
         with self._faults_explained(name):
             return self._environment.get_template(name).render(context, marker=MARKER)
+
+    def fill_once(self, name: str, **context: Hashable) -> str:
+        """For what many entries of a matrix share: the same context is laid out only once."""
+        with self._faults_explained(name):
+            return _filled(self._environment, name, **context)
 
     def call(self, name: str, macro: str, *arguments: object) -> None:
         with self._faults_explained(name):

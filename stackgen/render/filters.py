@@ -1,27 +1,47 @@
 """The templates' filters. They spell what the plan has decided."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 from stackgen.model.plan import Archive, BinaryPackage, Package, Plan, PlannedProof, Requirement, Setting
+from stackgen.render.spelling import ShellSpelling
 from stackgen.shell import quoting
+from stackgen.shell.proofs import check_words
 
 _LINE_WIDTH = 94
 
 
-def wrapped(words: Iterable[str], start: str = "") -> list[str]:
-    """Lines of whole words. Unlike for textwrap, a word here may hold spaces."""
+def words(texts: Iterable[str]) -> list[str]:
+    return [quoting.shell_word(text) for text in texts]
+
+
+def wrapped(items: Iterable[str], start: str = "") -> list[str]:
+    """Lines of whole items. textwrap would break one that holds a space."""
     lines = [start] if start else []
-    for word in words:
-        if lines and len(lines[-1]) + len(word) < _LINE_WIDTH:
-            lines[-1] += f" {word}"
+    for item in items:
+        if lines and len(lines[-1]) + len(item) < _LINE_WIDTH:
+            lines[-1] += f" {item}"
         else:
-            lines.append(word)
+            lines.append(item)
     return lines
 
 
-def subject(planned: PlannedProof) -> str:
-    return f"{planned.package}.{planned.feature}" if planned.feature else planned.package
+@lru_cache(4096)
+def word(text: str, shell: ShellSpelling) -> str:
+    """`text` as one literal word."""
+    if shell.variable:
+        return quoting.shell_word_with(text, shell.prefix, shell.variable)
+    return quoting.shell_word(text)
+
+
+def expanded(text: str, shell: ShellSpelling) -> str:
+    """For text that the shell expands, as between double quotes."""
+    return shell.variable.join(quoting.split_at_path(text, shell.prefix)) if shell.variable else text
+
+
+def check(planned: PlannedProof, shell: ShellSpelling) -> str:
+    return check_words(planned.proof, lambda text: word(text, shell))
 
 
 def assignment(setting: Setting) -> str:
@@ -70,7 +90,10 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "rpm_script": rpm_script,
     "rpm_source": rpm_source,
     "stage": stage,
-    "subject": subject,
+    "check": check,
+    "expanded": expanded,
+    "word": word,
+    "words": words,
     "subpackage_of": subpackage_of,
     "wrapped": wrapped,
 }

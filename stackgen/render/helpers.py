@@ -1,13 +1,13 @@
 """The files that a Dockerfile, a spec or a definition reads beside itself."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from stackgen.base.errors import Place, StackgenError
 from stackgen.base.paths import TEMPLATES
 from stackgen.base.text import read_text
-from stackgen.model.plan import LinkChecks, LocalFile, Package, Plan, PlannedProof
+from stackgen.model.plan import LocalFile, Package, Plan, PlannedProof, Suspicion
 from stackgen.render.engine import Templates
 from stackgen.render.spelling import ShellSpelling
 
@@ -35,6 +35,7 @@ class Helpers:
         self.used: list[Helper] = []
         self._plan = plan
         self._templates = templates
+        self._shell = ShellSpelling(plan.prefix)
 
     def file(self, name: str) -> Helper:
         """One of templates/files."""
@@ -50,24 +51,33 @@ class Helpers:
 
     def modulefile(self, package: Package) -> Helper:
         context = {"plan": self._plan, "package": package, "recipe": package.recipe}
-        text = self._templates.fill("rpm/modulefile.j2", shell=ShellSpelling(self._plan.prefix), **context)
+        text = self._templates.fill("rpm/modulefile.j2", shell=self._shell, **context)
         return self._use(f"{self._plan.name}.module", text)
 
     def proofs_of(self, package: Package) -> Helper:
         """A file for each package, so that a change to one rebuilds no other."""
-        proofs = package.configure_proofs + package.install_proofs
-        text = self._proofs(package.name, [package], package.links, proofs, whole_image=False)
+        suspicions = _suspicions(package.configure_proofs + package.install_proofs)
+        text = self._templates.fill_once(
+            "steps/package.proofs.sh.j2",
+            owner=package.name,
+            links=package.links,
+            suspicions=suspicions,
+            shell=self._shell,
+        )
         return self._use(f"{package.name}.proofs.sh", text)
 
     def proofs_of_image(self) -> Helper:
         plan = self._plan
-        packages = [
-            package for package in plan.packages if package.origin == "source" or package.install_proofs
-        ]
-        proofs = [proof for package in packages for proof in package.install_proofs]
-        return self._use(
-            "image-proofs.sh", self._proofs(plan.name, packages, plan.image.links, proofs, whole_image=True)
+        text = self._templates.fill_once(
+            "steps/image-proofs.sh.j2",
+            owner=plan.name,
+            packages=tuple(package.name for package in plan.packages if package.install_proofs),
+            links=plan.image.links,
+            cores=plan.image.cores,
+            suspicions=_suspicions(proof for package in plan.packages for proof in package.install_proofs),
+            shell=self._shell,
         )
+        return self._use("image-proofs.sh", text)
 
     def repository(self, vendor: Package) -> list[tuple[str, Helper]]:
         """The package manager's files for a vendor's repository, each with the path that it goes to."""
@@ -79,25 +89,6 @@ class Helpers:
 
         self._templates.call(f"managers/{self._plan.distro.package_manager}.j2", "repository", vendor, add)
         return files
-
-    def _proofs(
-        self,
-        owner: str,
-        packages: list[Package],
-        links: LinkChecks,
-        proofs: Sequence[PlannedProof],
-        whole_image: bool,
-    ) -> str:
-        one_for_each_feature = {(proof.package, proof.feature): proof for proof in proofs}
-        return self._templates.fill(
-            "steps/proofs.sh.j2",
-            owner=owner,
-            packages=packages,
-            links=links,
-            proofs=list(one_for_each_feature.values()),
-            whole_image=whole_image,
-            shell=ShellSpelling(self._plan.prefix),
-        )
 
     def _copy(self, name: str, path: str) -> Helper:
         """With plain line ends, since a shell takes a carriage return for part of a word."""
@@ -111,3 +102,7 @@ class Helpers:
         if helper not in self.used:
             self.used.append(helper)
         return helper
+
+
+def _suspicions(proofs: Iterable[PlannedProof]) -> tuple[Suspicion, ...]:
+    return tuple(dict.fromkeys(proof.suspicion for proof in proofs))

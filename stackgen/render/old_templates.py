@@ -9,7 +9,7 @@ from stackgen.base.errors import Place, StackgenError
 MOVED = {
     "shell/build.j2": "steps/package.j2, systems/autotools.j2 and the other files in systems/",
     "shell/image.j2": "steps/image.j2, managers/dnf.j2 and managers/apt.j2",
-    "shell/proofs.j2": "files/prove.sh and steps/proofs.sh.j2",
+    "shell/proofs.j2": "files/prove.sh and steps/package.proofs.sh.j2",
 }
 RENAMED_IN_PLAN = {"component": "package", "components": "packages"}
 OLD_FILTERS: dict[str, Callable[..., Any]] = {

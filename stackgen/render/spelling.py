@@ -1,11 +1,6 @@
 """How each kind of file spells the steps that all of them share."""
 
-from functools import lru_cache
 from typing import NamedTuple
-
-from stackgen.model.recipe import Proof
-from stackgen.shell.proofs import check_words
-from stackgen.shell.quoting import shell_word, shell_word_with, split_at_path
 
 
 class ShellSpelling(NamedTuple):
@@ -19,17 +14,6 @@ class ShellSpelling(NamedTuple):
     make: str = 'make -j"$(nproc)"'
     make_install: str = "make install"
     staging: str = ""
-
-    def word(self, text: str) -> str:
-        """`text` as one literal word."""
-        return _word(text, self.prefix, self.variable)
-
-    def expanded(self, text: str) -> str:
-        """For text that the shell expands, as between double quotes."""
-        return self.variable.join(split_at_path(text, self.prefix)) if self.variable else text
-
-    def check(self, proof: Proof) -> str:
-        return check_words(proof, self.word)
 
     @property
     def literal(self) -> "ShellSpelling":
@@ -46,8 +30,3 @@ def spelling_for_rpm(prefix: str) -> ShellSpelling:
         make_install="%make_install",
         staging='DESTDIR="$destdir" ',
     )
-
-
-@lru_cache(4096)
-def _word(text: str, prefix: str, variable: str | None) -> str:
-    return shell_word_with(text, prefix, variable) if variable else shell_word(text)

@@ -112,5 +112,5 @@ def _check_unreached(word: str, request: Request, offered: set[str]) -> None:
         hint = f"Build that package from source, or leave {feature} out."
         for extension in catalog.outlines[feature].extends if feature in catalog.outlines else ():
             if catalog.providers(extension.name):
-                hint += f" A site's own {extension.name} says `provides: [{extension.name}]`."
+                hint += f" A site's recipe can stand in for it with `provides: [{extension.name}]`."
         raise StackgenError(message, word, hint)

@@ -6,7 +6,7 @@ from stackgen.model.conditions import Situation
 from stackgen.model.plan import Package, PlannedImage, Setting, SystemInstall
 from stackgen.model.stack import Stack
 from stackgen.resolve.identity import StackIdentity
-from stackgen.resolve.links import link_checks
+from stackgen.resolve.links import core_checks, link_checks
 from stackgen.resolve.system import SystemPackages, unique
 
 _SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
@@ -42,6 +42,7 @@ def plan_image(
             *(pattern for package in built for pattern in package.recipe.devel_files),
         ),
         links=link_checks(packages),
+        cores=core_checks(built),
         environment=_fixed_environment(packages) + ssh_env,
         session_environment=_session_paths(packages, identity.prefix) + ssh_env,
         labels=_labels(stack, identity, packages),

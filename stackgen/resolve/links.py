@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from stackgen.model.plan import LinkChecks, Package
+from stackgen.model.plan import CoreCheck, LinkChecks, Package
 
 
 def link_checks(packages: Sequence[Package]) -> LinkChecks:
@@ -25,6 +25,15 @@ def link_checks(packages: Sequence[Package]) -> LinkChecks:
         drivers=tuple(name for package in packages for name in package.recipe.driver_libraries),
         stubs=tuple(dict.fromkeys(_stubs_pattern(package.stubs) for package in packages if package.stubs)),
         settings=tuple(dict.fromkeys(settings)),
+    )
+
+
+def core_checks(built: Sequence[Package]) -> tuple[CoreCheck, ...]:
+    """Once the packages share a prefix, only the names of its libraries tell which files are a package's."""
+    return tuple(
+        CoreCheck(package=package.name, libraries=package.recipe.libraries, gpu=package.links.gpu)
+        for package in built
+        if package.links.gpu and package.links.indirect_too and package.recipe.libraries
     )
 
 

@@ -67,7 +67,9 @@ class Placeholders:
                 f"{{{name}}} names a package that this stack lacks", text, f"Add {owner} to `needs`."
             )
         if key in _version_parts("0"):
-            message = f"{package} needs the version of {owner or package}"
+            message = (
+                f"{package} needs the version of {owner}" if owner else f"the version of {package} is needed"
+            )
             raise StackgenError(message, text, f"Give it: --pin {owner or package}@VERSION.")
         raise StackgenError(f"unknown placeholder {{{name}}}", text, suggest(key, [*known, *self.common]))
 

@@ -1,10 +1,11 @@
 """A package's proofs, each with what to suspect when it fails."""
 
 import re
+from functools import cache
 
 from msgspec.structs import replace
 
-from stackgen.model.plan import PlannedProof
+from stackgen.model.plan import PlannedProof, Suspicion
 from stackgen.model.recipe import Piece, Proof
 from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.graph import Graph
@@ -22,16 +23,13 @@ def choose_proofs(package: ChosenPackage, graph: Graph, placeholders: Placeholde
         if not proofs:
             continue
         usual = "configure did not find what it needs" if feature else "a library that it needs is missing"
-        cause = placeholders.fill(piece.cause, package.name) or usual
-        clues = _clues(feature, piece, proofs, graph)
+        suspicion = Suspicion(
+            subject=f"{package.name}.{feature}" if feature else package.name,
+            cause=placeholders.fill(piece.cause, package.name) or usual,
+            clues=_clues(feature, piece, proofs, graph),
+        )
         planned += [
-            PlannedProof(
-                proof=_filled(proof, package.name, placeholders),
-                package=package.name,
-                feature=feature,
-                cause=cause,
-                clues=clues,
-            )
+            PlannedProof(proof=_filled(proof, package.name, placeholders), suspicion=suspicion)
             for proof in proofs
         ]
     return planned
@@ -53,5 +51,11 @@ def _clues(feature: str | None, piece: Piece, proofs: list[Proof], graph: Graph)
         if need.name in graph.packages:
             recipe = graph.packages[need.name].recipe
             words += [*recipe.libraries, *recipe.driver_libraries]
+    return _stems(tuple(words))
+
+
+@cache
+def _stems(words: tuple[str, ...]) -> tuple[str, ...]:
+    """libhsa-runtime64 gives hsa."""
     stems = (re.split("[^a-z0-9]", word.lower().removeprefix("lib"))[0] for word in words)
     return tuple(dict.fromkeys(stem for stem in stems if len(stem) >= _SHORTEST_CLUE))

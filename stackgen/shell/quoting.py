@@ -51,6 +51,7 @@ def comment_text(text: str) -> str:
 _OPENS = re.compile(r"(\\|[|&{(]|;|(^|[ ;])(do|then|else|in))$")
 
 
+@lru_cache(1024)
 def docker_run(script: str, options: str = "") -> str:
     """A shell script as one RUN instruction. Buildah 1.28 has no here-documents."""
     lines = [line for line in script.splitlines() if line.strip()]

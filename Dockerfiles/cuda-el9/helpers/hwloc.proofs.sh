@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # Written by stackgen. To change it, edit the stack file and render again.
-# What the proofs of hwloc look for, and what they suspect when one fails.
+# For prove.sh: what the proofs of hwloc look for, and what they suspect when one fails.
 owner=hwloc
 packages=hwloc
 ours=libhwloc
@@ -14,6 +14,6 @@ find_in_link_settings() { grep -rE --include='*.pc' -e "$@"; }
 suspect() {
     case $1 in
         hwloc.cuda) cause='no usable libcudart or libnvidia-ml under /usr/local/cuda-12.9' clues='cuda cudart nvml nvidia' ;;
-        hwloc) cause='a library that it needs is missing' ;;
+        hwloc) cause='a library that it needs is missing' clues='' ;;
     esac
 }

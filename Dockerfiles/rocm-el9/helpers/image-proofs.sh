@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # Written by stackgen. To change it, edit the stack file and render again.
-# What the proofs of openmpi5-rocm look for, and what they suspect when one fails.
+# For prove.sh: what the proofs of the final image look for, and what they suspect when one fails.
 owner=openmpi5-rocm
 packages='hwloc ucx libfabric openmpi'
 ours='libhwloc|libevent[a-z0-9_.-]*|libpmix[a-z_]*|libprrte|libuc[mpstx][a-z0-9_]*|libfabric|libmpi[a-z0-9_]*|libopen-(pal|rte)|liboshmem|libmca_common_[a-z_]+|libompitrace'

@@ -30,7 +30,6 @@ prove() {
     subject=$1
     shift
     if "$@" >/dev/null; then return 0; fi
-    clues=""
     suspect "$subject"
     case " $packages " in
         *" $subject "*) failed "$subject: the installation is broken: $finding" "$cause" ;;

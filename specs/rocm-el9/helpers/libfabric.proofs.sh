@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # Written by stackgen. To change it, edit the stack file and render again.
-# What the proofs of libfabric look for, and what they suspect when one fails.
+# For prove.sh: what the proofs of libfabric look for, and what they suspect when one fails.
 owner=libfabric
 packages=libfabric
 ours=libfabric
@@ -15,6 +15,6 @@ suspect() {
     case $1 in
         libfabric.verbs) cause='the rdma-core headers are not installed' clues=verbs ;;
         libfabric.rocm) cause='no hsa/hsa_ext_amd.h under /opt/rocm-7.2.4' clues='rocm rocr amdhip64 hsa hsakmt amd' ;;
-        libfabric) cause='a library that it needs is missing' ;;
+        libfabric) cause='a library that it needs is missing' clues='' ;;
     esac
 }
