@@ -7,7 +7,7 @@ from stackgen.base.errors import Place, StackgenError
 
 MEGABYTE = 1024 * 1024
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def read_text(path: str, megabytes: int = 1, errors: str = "strict") -> str:
@@ -42,4 +42,4 @@ def encoding_of(start: bytes) -> str:
 
 def printable(text: str) -> str:
     """Spell out control characters, so that a user's text cannot drive the terminal."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+    return re.sub(_CONTROL, lambda found: ascii(found[0])[1:-1], text)

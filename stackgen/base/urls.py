@@ -2,12 +2,16 @@
 
 import re
 
-_USERINFO = re.compile(r"(?<=://)[^/\s]*@")
-_SECRET_QUERY = re.compile(
-    r"(?<=\w)(\?)(?=[^\s#'\"]*?(?:token|sig|key|pass|secret|credential|auth)[\w-]*=)[^\s#'\"]*", re.IGNORECASE
+_USERINFO = r"(?<=://)[^/\s]*@"
+_SECRET_QUERY = (
+    r"(?i)(?<=\w)(\?)(?=[^\s#'\"]*?(?:token|sig|key|pass|secret|credential|auth)[\w-]*=)[^\s#'\"]*"
 )
 
 
 def without_credentials(text: str) -> str:
     """Drop `user:password@`, and a query that holds a token or signature, from each URL in `text`."""
-    return _SECRET_QUERY.sub("", _USERINFO.sub("", text)) if "://" in text else text
+    if "://" not in text:
+        return text
+    if "@" in text:
+        text = re.sub(_USERINFO, "", text)
+    return re.sub(_SECRET_QUERY, "", text) if "?" in text else text

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from importlib import import_module
 
 from stackgen import __version__
-from stackgen.base.errors import EXIT_BAD_INPUT, EXIT_FAILED, EXIT_INTERRUPTED, StackgenError
+from stackgen.base.errors import EXIT_BAD_INPUT, EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK, StackgenError
 from stackgen.cli.terminal import tell
 
 # Each is a module in stackgen.cli.commands with add_arguments(parser) and run(args).
@@ -50,12 +50,13 @@ def make_parser(loaded: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
 
 
 def program() -> int:
-    """The entry point. Collecting garbage among the imports, and at exit, costs a tenth of a render."""
+    """The entry point. Collecting garbage among the imports, and at exit, would cost a tenth of a render."""
     gc.set_threshold(100_000)
-    try:
-        return main()
-    finally:
-        gc.freeze()
+    status = main()
+    if status == EXIT_OK:
+        # A command that went well has closed its files and ended its threads, and its output is flushed.
+        os._exit(status)
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -63,7 +64,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        args = make_parser([name for name in arguments[:1] if name in COMMANDS]).parse_args(arguments)
+        named = [name for name in arguments[:1] if name in COMMANDS]
+        args = make_parser(named).parse_args(arguments)
         status: int = args.run_command(args)
         sys.stdout.flush()
         return status

@@ -33,7 +33,8 @@ class Memo:
         if content is None:
             buffer = io.BytesIO()
             _Pickler(buffer).dump(read())
-            content = buffer.getvalue()
+            # Once more, so that each text is stored as it is and not as a call.
+            content = pickle.dumps(pickle.loads(buffer.getvalue()))
             keep(name, self._inputs, content)
         # Also when just made, so that the first run and the later ones see the same value.
         return cast(Value, pickle.loads(content))

@@ -2,7 +2,6 @@
 
 import json
 import os
-import textwrap
 from functools import lru_cache
 from typing import Any
 
@@ -69,7 +68,7 @@ def dump_stack(stack: Stack) -> str:
     for key, value in {"format": stack.format, **_plain(stack)}.items():
         if key == "packages":
             choices = [_as_yaml(json.dumps({name: choice})) for name, choice in value.items()]
-            parts += ["packages:\n", textwrap.indent("".join(choices), "  ")]
+            parts += ["packages:\n", *(f"  {line}\n" for text in choices for line in text.split("\n")[:-1])]
         else:
             parts.append(_as_yaml(json.dumps({key: value})))
     return "".join(parts)

@@ -4,6 +4,7 @@ msgspec.convert stops at the first fault and drops the locations, so this walks 
 """
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin
@@ -18,7 +19,7 @@ from stackgen.load.yamlfile import Entries, Items, Node, duplicate_key, where
 Model = TypeVar("Model")
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_CONTROL = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 
 
 def convert(node: Node, model: type[Model], place: Place) -> Model:
@@ -44,6 +45,26 @@ def _fields(model: type[Struct]) -> dict[str, FieldInfo]:
     return {field.encode_name: field for field in fields(model)}
 
 
+def _as_list(node: Node) -> list[Node]:
+    """One value may stand for a list."""
+    if node is None:
+        return []
+    return node if isinstance(node, Items) else [node]
+
+
+def _as_number(text: str, meta: Meta) -> int | None:
+    if re.fullmatch("[0-9]{1,9}", text) and (meta.ge or 0) <= int(text) <= (meta.le or 10**9):
+        return int(text)
+    return None
+
+
+def _as_text(text: str, meta: Meta) -> str | None:
+    if not re.search((meta.extra_json_schema or {}).get("pattern", ""), text):
+        return None
+    folded = bool(meta.extra) and not text.islower()
+    return located(text.lower(), place_of(text)) if folded else text
+
+
 class _Converter:
     def __init__(self) -> None:
         self.errors: list[StackgenError] = []
@@ -57,39 +78,41 @@ class _Converter:
         if origin in (Union, UnionType):
             return None if node is None else self.value(node, get_args(kind)[0], key, place)
         if origin is tuple:
-            items = node if isinstance(node, Items) else [] if node is None else [node]
-            return tuple(self.value(item, get_args(kind)[0], key, place) for item in items)
+            return tuple(self.value(item, get_args(kind)[0], key, place) for item in _as_list(node))
         if origin is dict:
             return self.mapping(node, kind, key, place)
         if origin is None and issubclass(kind, Struct):
             return self.table(node, kind, key, place)
         if isinstance(node, str):
             return self.scalar(node, kind, key)
-        found = "nothing" if node is None else "a list" if isinstance(node, Items) else "keys and values"
-        hint = "Quote a value that holds ': ' or starts with {." if isinstance(node, Entries) else ""
+        found, hint = "nothing", ""
+        if isinstance(node, Items):
+            found = "a list"
+        elif isinstance(node, Entries):
+            found, hint = "keys and values", "Quote a value that holds ': ' or starts with {."
         return self.fail(f"expected a single value for {key}, found {found}", place, hint)
 
     def scalar(self, text: str, kind: Any, key: str) -> Any:
-        if _CONTROL.search(text):
+        if not text.isprintable() and re.search(_CONTROL, text):
             message = f"a value of {key} holds a line break or control character"
             return self.fail(message, text, "Write each value on one line.")
         if kind is str:
             return text
-        meta = Meta()
-        if get_origin(kind) is Annotated:
-            kind, meta = get_args(kind)
-        if get_origin(kind) is Literal or kind is bool:
-            choices = _BOOLEANS if kind is bool else {choice: choice for choice in get_args(kind)}
-            if text.lower() not in choices:
-                return self.fail(f'{key} cannot be "{text}"', text, suggest(text.lower(), choices))
-            return choices[text.lower()]
-        if kind is int:
-            if re.fullmatch("[0-9]{1,9}", text) and (meta.ge or 0) <= int(text) <= (meta.le or 10**9):
-                return int(text)
-        elif re.search(meta.pattern or "", text):
-            return located(text.lower(), place_of(text)) if meta.extra and not text.islower() else text
-        message = f'{key} cannot be "{without_credentials(text)[:80]}"'
-        return self.fail(message, text, f"Expected {meta.description or 'a whole number'}.")
+        kind, meta = get_args(kind) if get_origin(kind) is Annotated else (kind, Meta())
+        if kind is bool:
+            return self.choice(text, _BOOLEANS, key)
+        if get_origin(kind) is Literal:
+            return self.choice(text, {choice: choice for choice in get_args(kind)}, key)
+        value = _as_number(text, meta) if kind is int else _as_text(text, meta)
+        if value is None:
+            message = f'{key} cannot be "{without_credentials(text)[:80]}"'
+            self.fail(message, text, f"Expected {meta.description or 'a whole number'}.")
+        return value
+
+    def choice(self, text: str, choices: Mapping[str, object], key: str) -> Any:
+        if text.lower() not in choices:
+            return self.fail(f'{key} cannot be "{text}"', text, suggest(text.lower(), choices))
+        return choices[text.lower()]
 
     def entries(self, node: Node, key: str, place: Place) -> dict[str, Node] | None:
         if node is None or isinstance(node, Entries):

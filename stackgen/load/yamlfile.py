@@ -14,7 +14,7 @@ MAX_VALUES = 100_000
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
 # Text pasted from a web page has these where YAML needs a plain space.
-_ODD_SPACE = re.compile(r"^ *(?:- +)?(?:[\w.+-]+: *|-)?([\xa0\u2000-\u200b\u202f\u3000])", re.MULTILINE)
+_ODD_SPACE = r"(?m)^ *(?:- +)?(?:[\w.+-]+: *|-)?([\xa0\u2000-\u200b\u202f\u3000])"
 
 
 class Items(list["Node"]):
@@ -38,7 +38,7 @@ def read_yaml(path: str) -> Node:
 
 def parse_yaml(text: str, path: str) -> Node:
     builder = _TreeBuilder(path, re.split(r"\r\n|\r|\n", text))
-    if odd := _ODD_SPACE.search(text):
+    if not text.isascii() and (odd := re.search(_ODD_SPACE, text)):
         place = builder.place(text.count("\n", 0, odd.start()), odd.start(1) - odd.start(), 1)
         raise StackgenError(f"U+{ord(odd[1]):04X} only looks like a space", place, "Type a plain space.")
     try:

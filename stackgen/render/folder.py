@@ -78,10 +78,8 @@ def plan_changes(folder: str, files: Mapping[str, File], kept: Collection[str] =
     for name, content in contents.items():
         # The user's own patch may already lie where its copy would go; then it stays theirs.
         if name in before or not _is_the_original(files[name], os.path.join(folder, name)):
-            marked = files[name].path is None and _is_marked(content)
-            listed[name] = "" if marked else sha256_of_bytes(content)
-    lines = sorted(f"{name}\t{digest}".rstrip() + "\n" for name, digest in listed.items())
-    contents[MANIFEST] = (_HEADER + "".join(lines)).encode()
+            listed[name] = _digest_to_list(files[name], content)
+    contents[MANIFEST] = _manifest(listed)
 
     write, foreign = {}, []
     for name, content in contents.items():
@@ -99,6 +97,15 @@ def plan_changes(folder: str, files: Mapping[str, File], kept: Collection[str] =
         if _is_inside(folder, name) and _is_ours(os.path.join(folder, name), before[name])
     ]
     return Changes(folder, write, remove, foreign)
+
+
+def _digest_to_list(file: File, content: bytes) -> str:
+    return "" if file.path is None and _is_marked(content) else sha256_of_bytes(content)
+
+
+def _manifest(listed: Mapping[str, str]) -> bytes:
+    lines = sorted(f"{name}\t{digest}".rstrip() + "\n" for name, digest in listed.items())
+    return (_HEADER + "".join(lines)).encode()
 
 
 def _is_the_original(file: File, path: str) -> bool:

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from stackgen.base.errors import StackgenError, Unsupported, suggest
 from stackgen.load.stackfile import dump_stack
@@ -12,7 +13,7 @@ from stackgen.render.helpers import Helper, Helpers
 from stackgen.render.spelling import ShellSpelling, spelling_for_rpm
 
 
-class File(NamedTuple):
+class File(Struct, frozen=True):
     """Generated `text`, or a copy of the file at `path`."""
 
     text: str = ""
@@ -25,7 +26,7 @@ class File(NamedTuple):
             return file.read()
 
 
-class RenderedDocument(NamedTuple):
+class RenderedDocument(Struct, frozen=True):
     """A spec, a Dockerfile or the like, with the helpers that it reads."""
 
     name: str
@@ -33,7 +34,7 @@ class RenderedDocument(NamedTuple):
     helpers: Sequence[Helper] = ()
 
 
-class OutputFormat(NamedTuple):
+class OutputFormat(Struct, frozen=True):
     """`lay_out` takes a plan, and whether the helpers go inside each document."""
 
     lay_out: Callable[[Plan, bool], list[RenderedDocument]]

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from stackgen.base.errors import Place, StackgenError
 from stackgen.base.paths import TEMPLATES
@@ -14,7 +15,7 @@ from stackgen.render.spelling import ShellSpelling
 FOLDER = "helpers"
 
 
-class Helper(NamedTuple):
+class Helper(Struct, frozen=True):
     name: str
     text: str
 

@@ -1,9 +1,9 @@
 """How each kind of file spells the steps that all of them share."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class ShellSpelling(NamedTuple):
+class ShellSpelling(Struct, frozen=True):
     """Templates know it as `shell`. With a `variable`, that stands wherever a value holds the prefix."""
 
     prefix: str
@@ -17,7 +17,7 @@ class ShellSpelling(NamedTuple):
 
     @property
     def literal(self) -> "ShellSpelling":
-        return self._replace(variable=None)
+        return ShellSpelling(self.prefix, variable=None)
 
 
 def spelling_for_rpm(prefix: str) -> ShellSpelling:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from stackgen.base.errors import StackgenError, located, place_of
@@ -26,7 +26,7 @@ _LAYOUT_WHY = ("All packages of the stack share one prefix.", "Distros disagree 
 _USER_WHY = "Given by the stack."
 
 
-class ChosenFlags(NamedTuple):
+class ChosenFlags(Struct, frozen=True):
     flags: tuple[PlannedFlag, ...]
     pruned: tuple[PlannedFlag, ...]
     warnings: list[Notice]

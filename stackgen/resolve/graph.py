@@ -1,8 +1,8 @@
 """Which packages a stack has, and where each comes from."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from stackgen.base.errors import StackgenError, Unsupported
@@ -14,7 +14,7 @@ from stackgen.resolve.providers import check_one_provider, default_provider, nam
 from stackgen.resolve.request import Request
 
 
-class Graph(NamedTuple):
+class Graph(Struct, frozen=True):
     """`packages` is in build order. `providers` has the package that stands for each name such as mpi."""
 
     packages: dict[str, ChosenPackage]
@@ -189,15 +189,18 @@ def _implied_origins(request: Request, graph: Graph) -> dict[str, str]:
     for user in graph.packages.values():
         prebuilt = user.origin in ("distro", "path")
         for need in user.needs:
-            used, written = graph.packages[need.name], request.choice(need.name).origin
+            used = graph.packages[need.name]
+            written = request.choice(used.name).origin
+            shared = "distro" if prebuilt else "source"
+            # A copy inside another package is out of the user's reach.
             private = used.origin == "bundled" and used.name not in user.recipe.bundles
+            # What was built elsewhere has likely used the distro's copy; a distro's package surely has.
             foreign = prebuilt and used.recipe.distro and not used.recipe.gpu and used.origin != "distro"
-            if written and (private or (foreign and user.origin == "distro")):
-                fix = "distro" if prebuilt else "source"
+            if not written and (private or foreign):
+                implied[used.name] = shared
+            elif private or (foreign and user.origin == "distro"):
                 message = f"{user.name} from {user.where} cannot share {used.name} from {used.where}"
                 raise StackgenError(
-                    message, written, f"One process would hold two. Use --from {used.name}={fix}."
+                    message, written, f"One process would hold two. Use --from {used.name}={shared}."
                 )
-            if not written and (private or foreign):
-                implied[used.name] = "distro" if prebuilt else "source"
     return implied

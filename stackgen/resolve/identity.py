@@ -1,7 +1,8 @@
 """What a stack is called, and where it lives."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from stackgen.base.errors import StackgenError
 from stackgen.base.versions import parse_version
@@ -18,7 +19,7 @@ _SYSTEM_DIRS = re.compile(
 _WORK_DIR = re.compile(r"/src(/.*)?")
 
 
-class StackIdentity(NamedTuple):
+class StackIdentity(Struct, frozen=True):
     name: str
     version: str
     description: str
@@ -32,7 +33,7 @@ def identify(request: Request, graph: Graph) -> StackIdentity:
     stack, namesake = request.stack, _namesake(request, graph)
     version = namesake.version or "0"
     axes = {"gpu": "-".join(request.gpus) or "cpu", "distro": stack.distro, "arch": request.arch}
-    name = (stack.name or f"{namesake.name}{parse_version(version).major}-{{gpu}}").format_map(axes)
+    name = (stack.name or f"{namesake.name}{parse_version(version)[0]}-{{gpu}}").format_map(axes)
     gpus = " and ".join(item.recipe.title for item in graph.packages.values() if item.name in request.gpus)
     with_gpus = f" with {gpus}" if gpus else ""
     return StackIdentity(

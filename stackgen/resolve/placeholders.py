@@ -96,7 +96,7 @@ def _places(package: ChosenPackage, choice: PackageChoice, root: str) -> dict[st
 def _version_parts(version: str | None) -> dict[str, str]:
     if version is None:
         return {}
-    major, minor, patch = (*parse_version(version).release, 0, 0)[:3]
+    major, minor, patch = parse_version(version)[:3]
     short = f"{major}.{minor}.{patch}" if patch else f"{major}.{minor}"
     return {
         "version": str(version),

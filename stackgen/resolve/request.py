@@ -1,8 +1,9 @@
 """A stack with its names checked against the recipes."""
 
 import re
-from typing import NamedTuple, get_args
+from typing import get_args
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from stackgen.base.errors import StackgenError, located, place_of, raise_all, suggest
@@ -18,7 +19,7 @@ _ORIGINS = ("source", "vendor", "bundled", "distro")
 _NO_CHOICE = PackageChoice()
 
 
-class Wish(NamedTuple):
+class Wish(Struct, frozen=True):
     """That a feature be on or off, with the word that said so."""
 
     on: bool
@@ -105,8 +106,8 @@ class Request:
         recipe = self.catalog.recipe(name)
         releases = list(recipe.releases)
         if name == self.target and releases:
-            series = parse_version(releases[0]).release[:2]
-            return [release for release in releases if parse_version(release).release[:2] == series]
+            series = parse_version(releases[0])[:2]
+            return [release for release in releases if parse_version(release)[:2] == series]
         preferred = [release for release in releases if recipe.prefer and in_range(release, recipe.prefer)]
         start = releases.index(preferred[0]) if preferred else 0
         # From there to the oldest, then the newer ones from the nearest on.
@@ -159,7 +160,7 @@ def _as_wishes(on: tuple[str, ...], off: tuple[str, ...]) -> list[Wish]:
 
 def _version_hint(recipe: Recipe, version: str, origin: str) -> str:
     def shared_parts(release: str) -> int:
-        pairs = zip(parse_version(release).release, parse_version(version).release, strict=False)
+        pairs = zip(parse_version(release), parse_version(version), strict=False)
         return next((index for index, (one, other) in enumerate(pairs) if one != other), 9)
 
     closest = max(recipe.releases, key=shared_parts, default=None)

@@ -13,7 +13,7 @@ from stackgen.load.typed import convert_text
 from stackgen.model.plan import Archive, LocalFile
 from stackgen.model.recipe import Release, Repository
 from stackgen.model.scalars import Url
-from stackgen.model.stack import Source
+from stackgen.model.stack import PackageChoice, Source
 from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.graph import Graph
 from stackgen.resolve.placeholders import Placeholders
@@ -28,14 +28,7 @@ def choose_archive(package: ChosenPackage, request: Request, placeholders: Place
         raise StackgenError(
             f"the source of {name} has both a url and a path", source.path, "Keep one of them."
         )
-    sha256 = source.sha256 or choice.sha256 or release.sha256
-    if sha256 is None:
-        at = source.url or choice.version or package.version
-        raise StackgenError(f"{package.label} has no checksum", at, "Add `sha256:`, as sha256sum prints it.")
-    for version, other in package.recipe.releases.items():
-        if other.sha256 == sha256 and version != package.version and sha256 != release.sha256:
-            message = f"this checksum is that of {package.recipe.title} {version}, not {package.version}"
-            raise StackgenError(message, sha256, "Remove it, or correct the version.")
+    sha256 = _checksum(package, choice, release)
     if source.path:
         return Archive(
             name=_file_name(source.path, name),
@@ -55,6 +48,19 @@ def choose_archive(package: ChosenPackage, request: Request, placeholders: Place
         private_url=url,
         official=not source.url or sha256 == release.sha256,
     )
+
+
+def _checksum(package: ChosenPackage, choice: PackageChoice, release: Release) -> str:
+    source = choice.source or Source()
+    sha256 = source.sha256 or choice.sha256 or release.sha256
+    if sha256 is None:
+        at = source.url or choice.version or package.version
+        raise StackgenError(f"{package.label} has no checksum", at, "Add `sha256:`, as sha256sum prints it.")
+    for version, other in package.recipe.releases.items():
+        if other.sha256 == sha256 != release.sha256:
+            message = f"this checksum is that of {package.recipe.title} {version}, not {package.version}"
+            raise StackgenError(message, sha256, "Remove it, or correct the version.")
+    return sha256
 
 
 def choose_patches(package: ChosenPackage, request: Request) -> tuple[LocalFile, ...]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from stackgen.base.errors import Unsupported, place_of
 from stackgen.base.versions import parse_version
 from stackgen.model.plan import Notice
@@ -12,7 +14,7 @@ from stackgen.resolve.graph import Graph, build_graph
 from stackgen.resolve.request import Request
 
 
-class Objection(NamedTuple):
+class Objection(Struct, frozen=True):
     severity: str
     why: str
     about: tuple[str, ...]
