@@ -4,6 +4,7 @@ import argparse
 import re
 
 from stackgen.base.errors import Place, StackgenError
+from stackgen.cli.recipes_option import add_recipes_argument
 from stackgen.cli.terminal import warn
 from stackgen.load.typed import convert_text
 from stackgen.review.read.buildfile import Choices
@@ -11,13 +12,7 @@ from stackgen.review.read.facts import ReadingFacts
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--recipes",
-        action="append",
-        default=[],
-        metavar="DIR",
-        help="a site's recipes, laid over the built-in ones",
-    )
+    add_recipes_argument(parser)
     group = parser.add_argument_group("what the file leaves open")
     for option, metavar, meaning in (
         ("--build-arg", "NAME=VALUE", "a Dockerfile's ARG or a definition's argument"),

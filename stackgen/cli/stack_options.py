@@ -1,7 +1,6 @@
 """The options of every command that takes a STACK, laid over the stack file."""
 
 import argparse
-import re
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,7 +14,7 @@ from stackgen.load.stackfile import open_stack
 from stackgen.load.typed import convert_text
 from stackgen.model import scalars
 from stackgen.model.stack import PackageChoice, Stack
-from stackgen.resolve.entries import Entry, Planned, plan_stack
+from stackgen.resolve.entries import Entry, Planned, default_folder, plan_stack
 
 
 def add_stack_options(parser: argparse.ArgumentParser, metavar: str = "STACK") -> None:
@@ -116,10 +115,4 @@ def only_entry(planned: Planned, what: str) -> Entry:
 
 
 def output_folder(args: argparse.Namespace, stack: Stack, planned: Planned) -> str:
-    """-o, or ./NAME. For a matrix, NAME is the name without its {axes}, or else the target."""
-    if args.output:
-        return str(args.output)
-    first = planned.entries[0]
-    if not first.folder:
-        return first.plan.name
-    return re.sub(r"[-_.]?\{\w+\}", "", stack.name or "").strip("-_.") or first.plan.target
+    return str(args.output or default_folder(stack, planned))

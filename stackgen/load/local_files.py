@@ -45,7 +45,13 @@ def template_names(folder: str) -> list[str]:
 
 def _recipe_names(folder: str) -> list[str]:
     packages = [os.path.dirname(name) for name in glob.glob("*/recipe.yaml", root_dir=folder)]
-    tables = ["autoconf-options.tsv", "*/*.tsv", "distros/*.yaml", "distros/packages/*.yaml"]
+    tables = [
+        "autoconf-options.tsv",
+        "*/*.tsv",
+        "*/reading.yaml",
+        "distros/*.yaml",
+        "distros/packages/*.yaml",
+    ]
     return _files_matching(folder, tables + [f"{glob.escape(name)}/*" for name in packages])
 
 

@@ -1,5 +1,6 @@
 """From a stack file to a plan for each entry of its matrix."""
 
+import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -51,3 +52,11 @@ def plan_stack(stack: Stack) -> Planned:
             "every entry of the matrix is excluded", stack.target, "Exclude fewer."
         )
     return Planned(entries, skipped)
+
+
+def default_folder(stack: Stack, planned: Planned) -> str:
+    """The stack's name. For a matrix, that is the name without its {axes}, or else the target."""
+    first = planned.entries[0]
+    if not first.folder:
+        return first.plan.name
+    return re.sub(r"[-_.]?\{\w+\}", "", stack.name or "").strip("-_.") or first.plan.target

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.core.helpers import make_archive, write
+from tests.core.helpers import make_archive, rendered, write
 
 pytestmark = pytest.mark.tools
 
@@ -61,6 +61,21 @@ def test_a_sites_package_builds(cli, kind):
     assert done.returncode == 0, done.stderr[-2000:]
     subprocess.run("rpm2cpio rpm/RPMS/*/s-hello-1.0-*.rpm | cpio -id", shell=True, check=True)
     assert subprocess.run(["opt/s/bin/hello"], capture_output=True, text=True).stdout == "HELLO\n"
+
+
+def test_a_printed_spec_builds_and_proves_with_its_archive_alone(cli):
+    for flag, passes in ((KINDS["make"][0], True), ("CPPFLAGS=-DLOUT", False)):
+        build(cli, "make", [flag])
+        write("s/s-hello.spec", rendered(cli, "stack.yaml", "--format", "rpm"))
+        for path in Path("s/sources").iterdir():
+            if path.name != "hello.tar.gz":
+                path.unlink()
+        done = rpmbuild()
+        assert (done.returncode == 0, "\nstackgen: hello: loud is missing" not in done.stderr) == (
+            passes,
+            passes,
+        )
+        Path("s/s-hello.spec").unlink()
 
 
 def test_a_feature_that_did_not_take_fails_the_check(cli):

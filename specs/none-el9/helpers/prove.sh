@@ -4,7 +4,7 @@
 destdir=${destdir:-}
 root=$destdir$prefix
 lib=$root/lib
-unproven="" missed_clues="" earlier_binaries=""
+unproven="" missed_clues="" set_aside=/dev/null
 
 # A failure is told at once, but stops the step only at end_proofs, so that one build shows them all.
 failed() {
@@ -137,9 +137,15 @@ refuse() {
     failed "$owner: $fault ($(printf "%s\n" "$evidence" | sed -n 1p))" "$cause"
 }
 
-# Where packages share the prefix while they are built, $earlier_binaries lists those of the others.
 binaries() {
-    [ ! -d "$root" ] || find "$root" -type f \( -name "*.so*" -o -perm -u+x \) | grep -vxF -e "$earlier_binaries" || true
+    find "$root" -type f \( -name "*.so*" -o -perm -u+x \) | grep -vxF -f "$set_aside" || true
+}
+
+# Where packages are built into one prefix, this keeps each from answering for the files of those before it.
+set_aside_binaries() {
+    list=$(mktemp)
+    [ ! -d "$root" ] || binaries > "$list"
+    set_aside=$list
 }
 
 binaries_that() {

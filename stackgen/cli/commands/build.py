@@ -1,14 +1,16 @@
 """stackgen build"""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
-from stackgen.base.errors import EXIT_OK
+from stackgen.base.errors import EXIT_OK, StackgenError
 from stackgen.cli.commands import fetch
 from stackgen.cli.commands.render import changes_to_render
 from stackgen.cli.progress import build_progress
 from stackgen.cli.stack_options import only_entry, output_folder, plan_and_warn, stack_from_args
 from stackgen.cli.terminal import show, tell
+from stackgen.load.catalog import Catalog
 from stackgen.pipeline.build.engines import ENGINES
 from stackgen.pipeline.build.entry import build_entry, check_entry
 from stackgen.pipeline.build.folder import BuildFailed
@@ -69,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
         apply_changes(changes, args.force)
         fetch.fetch_sources(folder, entries, access, args.force)
         for entry in entries:
-            _build_and_show(entry, Path(folder, entry.folder), engine, request)
+            _build_and_show(entry, Path(folder, entry.folder), engine, request, stack.recipes)
     return EXIT_OK
 
 
@@ -87,23 +89,31 @@ def _request_from_args(args: argparse.Namespace) -> BuildRequest:
     )
 
 
-def _build_and_show(entry: Entry, path: Path, engine: str, request: BuildRequest) -> None:
+def _build_and_show(
+    entry: Entry, path: Path, engine: str, request: BuildRequest, recipe_dirs: Sequence[str]
+) -> None:
     try:
         with build_progress(f"{entry.folder}/" if entry.folder else "") as progress:
             results = build_entry(entry, path, engine, request, progress)
     except BuildFailed as failure:
-        _explain(str(failure.log))
+        _explain(str(failure.log), recipe_dirs)
         raise
     for result in results:
         show(result)
 
 
-def _explain(log: str) -> None:
+def _explain(log: str, recipe_dirs: Sequence[str]) -> None:
     from stackgen.cluster.doctor.diagnosis import diagnose_file
 
     for line in telling_lines(log):
         tell(f"  | {line}")
-    errors = [finding for finding in diagnose_file(log) if finding.severity == "error"]
+    try:
+        findings = diagnose_file(log, Catalog(recipe_dirs))
+    except StackgenError as error:
+        # A fault in a site's signatures must not hide that the build failed.
+        tell(str(error), "yellow")
+        return
+    errors = [finding for finding in findings if finding.severity == "error"]
     for finding in errors[:3]:
         tell(f"{log}:{finding.line}: {finding.message} [{finding.rule}]", "yellow")
         tell(f"  fix: {finding.fix}")

@@ -4,6 +4,7 @@ import argparse
 import textwrap
 
 from stackgen.base.errors import EXIT_OK
+from stackgen.cli.recipes_option import add_recipes_argument
 from stackgen.cli.terminal import show, show_table
 from stackgen.load.catalog import Catalog
 from stackgen.model.recipe import Feature, Recipe
@@ -13,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "package", metavar="PACKAGE", nargs="?", type=str.lower, help="show its releases and features"
     )
-    parser.add_argument("--recipes", metavar="DIR", action="append", default=[], help="a site's recipes")
+    add_recipes_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
