@@ -1,6 +1,5 @@
 """Recipes, options and distros, read on demand from the built-in folder and a site's folders."""
 
-import contextlib
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -81,11 +80,22 @@ class Catalog:
     def outlines(self) -> dict[str, Outline]:
         outlines = dict(self.built_in_outlines)
         for name in self._site_packages:
-            outlines.setdefault(name, Outline())
-            # A faulty recipe is reported to the stack that uses it, and stops no other.
-            with contextlib.suppress(StackgenError):
+            if name in self.faults:
+                outlines.setdefault(name, Outline())
+            else:
                 outlines[name] = outline_of(self._as_written(name))
         return outlines
+
+    @cached_property
+    def faults(self) -> dict[str, StackgenError]:
+        """The site's recipes that cannot be read. Each stops only the stacks that may depend on it."""
+        faults = {}
+        for name in self._site_packages:
+            try:
+                self._as_written(name)
+            except StackgenError as error:
+                faults[name] = error
+        return faults
 
     @cached_property
     def built_in_outlines(self) -> dict[str, Outline]:

@@ -17,6 +17,9 @@ def choose_features(package: ChosenPackage, request: Request, situation: Situati
         if reason:
             package.unavailable[name] = reason.why
         elif _is_on(name, feature, package, request):
+            # A recipe of that name may be the add-on that this feature is to bring.
+            if name in request.catalog.faults:
+                raise request.catalog.faults[name]
             on.add(name)
             package.features[name] = feature
 

@@ -29,7 +29,7 @@ def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
     added = [name for package in unbuilt for name in package.run_packages]
     packages = with_packaging(packages, identity.name, identity.namesake, toolchain.packages, added)
 
-    warnings += maker.warnings + _credential_warnings(packages, request)
+    warnings += maker.warnings + _credential_warnings(packages, request) + _unread_recipes(catalog)
     # In a matrix, a choice may well be meant for other entries.
     if not in_matrix:
         warnings += _unused_choices(request, graph)
@@ -73,6 +73,13 @@ def _unused_choices(request: Request, graph: Graph) -> list[Notice]:
         Notice(message=f"{name} is not part of this stack, so what is said of it has no effect.", at=name)
         for name in request.choices
         if name not in graph.packages
+    ]
+
+
+def _unread_recipes(catalog: Catalog) -> list[Notice]:
+    return [
+        Notice(message=f"the recipe of {name} was left unread: {fault.place}: {fault.message}")
+        for name, fault in catalog.faults.items()
     ]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from stackgen.base.errors import StackgenError, Unsupported, place_of
+from stackgen.base.errors import StackgenError, Unsupported, place_of, raise_all
 from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.request import Request
 
@@ -22,6 +22,8 @@ def named_provider(virtual: str, request: Request) -> str | None:
 def default_provider(virtual: str, request: Request) -> str:
     """A site's `default_for` beats ours."""
     catalog = request.catalog
+    # A recipe that cannot be read may be the one that claims it.
+    raise_all(list(catalog.faults.values()))
     providers = catalog.providers(virtual)
     defaults = [name for name in providers if virtual in catalog.outlines[name].default_for]
     ours = [name for name, outline in catalog.built_in_outlines.items() if virtual in outline.default_for]

@@ -143,6 +143,14 @@ def test_a_sites_sdk_is_a_gpu_choice(cli):
 
 def test_a_faulty_recipe_stops_only_the_stacks_that_use_it(cli):
     write("site/broken/recipe.yaml", "gpu: true\nflgas: []\n")
-    assert name(cli, "openmpi") == "openmpi5-cpu"
-    for option in ("--with=broken", "--gpu=broken"):
-        assert refusal(cli, "openmpi", option, "--recipes=site").startswith("site/broken/recipe.yaml:2:")
+    assert (
+        "broken was left unread: site/broken/recipe.yaml:2:" in explain(cli, "openmpi", "--recipes=site")[1]
+    )
+    write("site/ucx/recipe.yaml", {"features": {"broken": {"default": True}}})
+    for arguments in (
+        ["hwloc", "--with=broken"],
+        ["hwloc", "--gpu=broken"],
+        ["bench", "--without=ucx"],
+        ["ucx"],
+    ):
+        assert refusal(cli, *arguments, "--recipes=site").startswith("site/broken/recipe.yaml:2:")
