@@ -75,7 +75,8 @@ RUN set -eu; . /src/prove.sh; . /src/hwloc.proofs.sh; \
     end_proofs; \
     make -j"$(nproc)"; make install; find "$root" -name '*.la' -delete; \
     install -D -m 644 -t "$root/share/licenses/hwloc" COPYING; \
-    prove_links; end_proofs; find /src/hwloc-2.13.0 -mindepth 1 -delete
+    find /src/hwloc-2.13.0 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/hwloc.proofs.sh; prove_links; end_proofs
 
 FROM fetch AS fetch-ucx
 RUN --mount=type=bind,target=/context set -eu; \
@@ -134,7 +135,8 @@ RUN set -eu; . /src/prove.sh; . /src/ucx.proofs.sh; \
     end_proofs; \
     make -j"$(nproc)"; make install; find "$root" -name '*.la' -delete; \
     install -D -m 644 -t "$root/share/licenses/ucx" LICENSE; \
-    prove_links; end_proofs; find /src/ucx-1.20.1 -mindepth 1 -delete
+    find /src/ucx-1.20.1 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/ucx.proofs.sh; prove_links; end_proofs
 
 FROM fetch AS fetch-libfabric
 RUN --mount=type=bind,target=/context set -eu; \
@@ -190,7 +192,8 @@ RUN set -eu; . /src/prove.sh; . /src/libfabric.proofs.sh; \
     soname=$(objdump -p /usr/local/cuda-12.9/lib64/libcudart.so | sed -n 's/ *SONAME *//p'); \
     ln -sf "/usr/local/cuda-12.9/lib64/${soname:?libfabric needs libcudart.so}" "$lib/gpu-links/libcudart.so"; \
     install -D -m 644 -t "$root/share/licenses/libfabric" COPYING; \
-    prove_links; end_proofs; find /src/libfabric-2.5.1 -mindepth 1 -delete
+    find /src/libfabric-2.5.1 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/libfabric.proofs.sh; prove_links; end_proofs
 
 FROM fetch AS fetch-openmpi
 RUN --mount=type=bind,target=/context set -eu; \
@@ -268,7 +271,8 @@ RUN set -eu; . /src/prove.sh; . /src/openmpi.proofs.sh; \
     # On a node without a GPU, its plugins are expected not to load.
     printf '%s\n' 'mca_base_component_show_load_errors = ^accelerator,rcache,btl/smcuda' >> "$root/etc/openmpi-mca-params.conf"; \
     install -D -m 644 -t "$root/share/licenses/openmpi" LICENSE; \
-    prove_links; end_proofs; find /src/openmpi-5.0.10 -mindepth 1 -delete
+    find /src/openmpi-5.0.10 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/openmpi.proofs.sh; prove_links; end_proofs
 
 FROM build-openmpi AS devel
 ARG prefix

@@ -64,7 +64,8 @@ RUN set -eu; . /src/prove.sh; . /src/hwloc.proofs.sh; \
         || configure_failed; \
     make -j"$(nproc)"; make install; find "$root" -name '*.la' -delete; \
     install -D -m 644 -t "$root/share/licenses/hwloc" COPYING; \
-    prove_links; end_proofs; find /src/hwloc-2.13.0 -mindepth 1 -delete
+    find /src/hwloc-2.13.0 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/hwloc.proofs.sh; prove_links; end_proofs
 
 FROM fetch AS fetch-ucx
 RUN --mount=type=bind,target=/context set -eu; \
@@ -120,7 +121,8 @@ RUN set -eu; . /src/prove.sh; . /src/ucx.proofs.sh; \
     end_proofs; \
     make -j"$(nproc)"; make install; find "$root" -name '*.la' -delete; \
     install -D -m 644 -t "$root/share/licenses/ucx" LICENSE; \
-    prove_links; end_proofs; find /src/ucx-1.20.1 -mindepth 1 -delete
+    find /src/ucx-1.20.1 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/ucx.proofs.sh; prove_links; end_proofs
 
 FROM fetch AS fetch-libfabric
 RUN --mount=type=bind,target=/context set -eu; \
@@ -168,7 +170,8 @@ RUN set -eu; . /src/prove.sh; . /src/libfabric.proofs.sh; \
     end_proofs; \
     make -j"$(nproc)"; make install; find "$root" -name '*.la' -delete; \
     install -D -m 644 -t "$root/share/licenses/libfabric" COPYING; \
-    prove_links; end_proofs; find /src/libfabric-2.5.1 -mindepth 1 -delete
+    find /src/libfabric-2.5.1 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/libfabric.proofs.sh; prove_links; end_proofs
 
 FROM fetch AS fetch-openmpi
 RUN --mount=type=bind,target=/context set -eu; \
@@ -237,7 +240,8 @@ RUN set -eu; . /src/prove.sh; . /src/openmpi.proofs.sh; \
     # The bundled libevent's script asks for an unversioned python, which EL refuses.
     rm -f "$root/bin/event_rpcgen.py"; \
     install -D -m 644 -t "$root/share/licenses/openmpi" LICENSE; \
-    prove_links; end_proofs; find /src/openmpi-5.0.10 -mindepth 1 -delete
+    find /src/openmpi-5.0.10 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/openmpi.proofs.sh; prove_links; end_proofs
 
 FROM build-openmpi AS devel
 ARG prefix

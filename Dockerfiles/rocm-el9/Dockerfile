@@ -70,7 +70,8 @@ RUN set -eu; . /src/prove.sh; . /src/hwloc.proofs.sh; \
     end_proofs; \
     make -j"$(nproc)"; make install; find "$root" -name '*.la' -delete; \
     install -D -m 644 -t "$root/share/licenses/hwloc" COPYING; \
-    prove_links; end_proofs; find /src/hwloc-2.13.0 -mindepth 1 -delete
+    find /src/hwloc-2.13.0 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/hwloc.proofs.sh; prove_links; end_proofs
 
 FROM fetch AS fetch-ucx
 RUN --mount=type=bind,target=/context set -eu; \
@@ -127,7 +128,8 @@ RUN set -eu; . /src/prove.sh; . /src/ucx.proofs.sh; \
     end_proofs; \
     make -j"$(nproc)"; make install; find "$root" -name '*.la' -delete; \
     install -D -m 644 -t "$root/share/licenses/ucx" LICENSE; \
-    prove_links; end_proofs; find /src/ucx-1.20.1 -mindepth 1 -delete
+    find /src/ucx-1.20.1 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/ucx.proofs.sh; prove_links; end_proofs
 
 FROM fetch AS fetch-libfabric
 RUN --mount=type=bind,target=/context set -eu; \
@@ -181,7 +183,8 @@ RUN set -eu; . /src/prove.sh; . /src/libfabric.proofs.sh; \
     mkdir -p "$lib/gpu-links"; \
     ln -sf /opt/rocm-7.2.4/lib/libhsa-runtime64.so.1 "$lib/gpu-links/libhsa-runtime64.so"; \
     install -D -m 644 -t "$root/share/licenses/libfabric" COPYING; \
-    prove_links; end_proofs; find /src/libfabric-2.5.1 -mindepth 1 -delete
+    find /src/libfabric-2.5.1 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/libfabric.proofs.sh; prove_links; end_proofs
 
 FROM fetch AS fetch-openmpi
 RUN --mount=type=bind,target=/context set -eu; \
@@ -256,7 +259,8 @@ RUN set -eu; . /src/prove.sh; . /src/openmpi.proofs.sh; \
     # On a node without a GPU, its plugins are expected not to load.
     printf '%s\n' 'mca_base_component_show_load_errors = ^accelerator,rcache,btl/smcuda' >> "$root/etc/openmpi-mca-params.conf"; \
     install -D -m 644 -t "$root/share/licenses/openmpi" LICENSE; \
-    prove_links; end_proofs; find /src/openmpi-5.0.10 -mindepth 1 -delete
+    find /src/openmpi-5.0.10 -mindepth 1 -delete
+RUN set -eu; . /src/prove.sh; . /src/openmpi.proofs.sh; prove_links; end_proofs
 
 FROM build-openmpi AS devel
 ARG prefix

@@ -45,7 +45,9 @@ def _filled(proof: Proof, package: str, placeholders: Placeholders) -> Proof:
 def _clues(feature: str | None, piece: Piece, proofs: list[Proof], graph: Graph) -> tuple[str, ...]:
     """The names of the feature, of what it needs, of their libraries, and of the macros that prove it."""
     words = [feature or "", *(row.need or "" for row in piece.system if feature)]
-    words += [proof.define.rpartition("HAVE_")[2] for proof in proofs if proof.define]
+    words += [
+        proof.define.rpartition("HAVE_")[2] for proof in proofs if proof.define and "HAVE_" in proof.define
+    ]
     for need in piece.needs:
         words.append(need.name)
         if need.name in graph.packages:

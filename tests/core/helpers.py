@@ -100,10 +100,10 @@ def spec_section(path, name):
 
 
 def definition_step(folder, package):
-    """The subshell of a rendered Apptainer definition that builds one package, run in the current folder."""
+    """The lines of a rendered Apptainer definition that build one package, run in the current folder."""
     text = Path(folder, "Apptainer.def").read_text()
-    step = re.search(rf"^ +cd /src/{package}-.*?\n(.*?)^    \)$", text, re.MULTILINE | re.DOTALL)[1]
-    step = re.sub(r"(?m)^ +tar -xf .*", "", step)
+    step = re.search(rf"mkdir /src/{package}-\S+\n(.*?end_proofs\))$", text, re.MULTILINE | re.DOTALL)[1]
+    step = re.sub(r"(?m)^ +(tar -xf|cd) .*", "", step)
     start = re.search("prefix=.*", text)[0] + "\n. /usr/local/share/stackgen/prove.sh\n"
     return (start + step).replace("/usr/local/share/stackgen", f"{Path(folder).resolve()}/helpers")
 
@@ -115,7 +115,7 @@ def build_step(cli, kind, package, *arguments):
     if kind == "rpm":
         return spec_section(f"out/s-{package}.spec", "build")
     return (
-        image_step("out", f"/{package}.proofs.sh")
+        image_step("out", f"tar -xf /src/{package}")
         if kind == "dockerfile"
         else definition_step("out", package)
     )

@@ -36,7 +36,7 @@ class Toy:
         )
         write("Makefile", "all install:\n\ttrue\n")
         self.check = spec_section("s/s-toy.spec", "check")
-        self.stage = image_step("s", "/toy.proofs.sh")
+        self.stage = image_step("s", "/toy.proofs.sh; prove_links")
         self.final = image_step("s", "prove_loading")
         self.runpath = f"-Wl,--enable-new-dtags,-rpath,{self.lib}:{self.sdk}"
         self.link(self.sdk / "stubs/libcuda.so.1")
@@ -128,7 +128,7 @@ def test_a_package_that_links_an_sdk_takes_no_check_from_the_others(cli):
     in_shared_prefix = definition_step("s", "toy")
     assert shell(toy.stage).returncode == 0
     toy.link(toy.lib / "libsolver.so", toy.runpath, toy.sdk / "libcudart.so.12")
-    for script in (image_step("s", "/solver.proofs.sh"), toy.final, in_shared_prefix):
+    for script in (image_step("s", "/solver.proofs.sh; prove_links"), toy.final, in_shared_prefix):
         assert shell(script).returncode == 0
     core_needs_gpu(toy)
     write("Makefile", f"all:\n\ttrue\ninstall:\n\tcp {toy.lib}/libtoy.so {toy.lib}/libtoynew.so\n")

@@ -7,13 +7,13 @@ ours='libhwloc|libevent[a-z0-9_.-]*|libpmix[a-z_]*|libprrte|libuc[mpstx][a-z0-9_
 stubs=/stubs
 gpu='libcudart|libcuda|libnvidia-ml'
 indirect_too=yes
-all_clues='cuda opal cudart nvidia hwloc event pmix prrte ucx fabric fortran romio oshmem cma slurm'
+all_clues='cuda cudart nvidia hwloc event pmix prrte ucx fabric fortran romio oshmem cma slurm'
 
 find_in_link_settings() { grep -rE --include='*.pc' --include='*-wrapper-data.txt' -e "$@"; }
 
 suspect() {
     case $1 in
-        openmpi.cuda) cause='no cuda.h under /usr/local/cuda-12.9, or no libcuda.so that links in /usr/local/cuda-12.9/lib64/stubs' clues='cuda opal cudart nvidia' ;;
+        openmpi.cuda) cause='no cuda.h under /usr/local/cuda-12.9, or no libcuda.so that links in /usr/local/cuda-12.9/lib64/stubs' clues='cuda cudart nvidia' ;;
         openmpi) cause='a library that it needs is missing' clues='hwloc event pmix prrte' ;;
         openmpi.ucx) cause="no usable UCX under $prefix" clues=ucx ;;
         openmpi.libfabric) cause="no usable libfabric under $prefix" clues=fabric ;;

@@ -7,13 +7,13 @@ ours='libhwloc|libevent[a-z0-9_.-]*|libpmix[a-z_]*|libprrte|libuc[mpstx][a-z0-9_
 stubs=''
 gpu='libamdhip64|libhsa-runtime64|libhsakmt|librocm_smi64|libamd_smi'
 indirect_too=yes
-all_clues='rocm opal amdhip64 hsa hsakmt amd hwloc event pmix prrte ucx fabric fortran romio oshmem cma slurm'
+all_clues='rocm amdhip64 hsa hsakmt amd hwloc event pmix prrte ucx fabric fortran romio oshmem cma slurm'
 
 find_in_link_settings() { grep -rE --include='*.pc' --include='*-wrapper-data.txt' -e "$@"; }
 
 suspect() {
     case $1 in
-        openmpi.rocm) cause='no usable HIP headers or libamdhip64 under /opt/rocm-7.2.4' clues='rocm opal amdhip64 hsa hsakmt amd' ;;
+        openmpi.rocm) cause='no usable HIP headers or libamdhip64 under /opt/rocm-7.2.4' clues='rocm amdhip64 hsa hsakmt amd' ;;
         openmpi) cause='a library that it needs is missing' clues='hwloc event pmix prrte' ;;
         openmpi.ucx) cause="no usable UCX under $prefix" clues=ucx ;;
         openmpi.libfabric) cause="no usable libfabric under $prefix" clues=fabric ;;

@@ -143,7 +143,7 @@ binaries() {
 
 # Where packages are built into one prefix, this keeps each from answering for the files of those before it.
 set_aside_binaries() {
-    list=$(mktemp)
+    list=$(mktemp) set_aside=/dev/null
     [ ! -d "$root" ] || binaries > "$list"
     set_aside=$list
 }
