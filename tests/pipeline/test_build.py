@@ -120,3 +120,14 @@ def test_every_failed_proof_is_shown_once(tmp_path):
     excerpt = [f"config.log line {number}" for number in range(400)]
     (tmp_path / "log").write_text("\n".join([*proofs, *excerpt, f"#9 1.5 {proofs[-1]}"]))
     assert sorted(line for line in telling_lines(str(tmp_path / "log")) if "stackgen" in line) == proofs
+
+
+def test_the_linkers_error_from_config_log_is_shown(tmp_path):
+    told = [
+        "stackgen: ucx: rocm is missing",
+        "./config.log: checking for hsa_init",
+        "    ld: cannot find -lhsa",
+    ]
+    traced = ["+ awk", *(f"    line {number} of its program" for number in range(9))]
+    (tmp_path / "log").write_text("\n".join([*told, *traced]))
+    assert telling_lines(str(tmp_path / "log")) == [*told, *traced[-5:]]

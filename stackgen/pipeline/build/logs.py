@@ -26,6 +26,7 @@ _NOISE = re.compile(
     r"\s*$|\++ |make(\[\d+\])?: (Entering|Leaving) |RPM build (errors|warnings):| *\d+ \| >>> "
 )
 _OURS = "stackgen: "
+_QUOTED_CHECK = re.compile(r"\./\S*config\.log: ")
 _RECENT_LINES = 300
 _ERRORS_SHOWN = 6
 _LAST_LINES_SHOWN = 5
@@ -54,24 +55,33 @@ class Position:
 
 
 def telling_lines(path: str) -> list[str]:
-    """Every failed proof, or else the first errors near the end, as later ones follow from them.
+    """What our proofs said, or else the first errors near the end, as later ones follow from them.
 
     The log's last lines come after them.
     """
-    proofs = []
+    ours, recent = _read_log(path)
+    ending = _distinct(_shortened(line) for line in recent if not _NOISE.match(line))
+    errors = [line for line in ending if _TELLING.search(line)]
+    causes = ours or errors[:_ERRORS_SHOWN]
+    shown = {*causes, *ending[-_LAST_LINES_SHOWN:]}
+    earlier = [line for line in ours if line not in ending]
+    return _distinct([*earlier, *(line for line in ending if line in shown)])
+
+
+def _read_log(path: str) -> tuple[list[str], deque[str]]:
+    """Every failed proof with the checks that it quotes from config.log, and the last lines."""
+    ours = []
     recent: deque[str] = deque(maxlen=_RECENT_LINES)
+    in_quote = False
     with open(path, encoding="utf-8", errors="replace") as file:
         for raw_line in file:
             line = _BUILDKIT_PREFIX.sub("", raw_line.rstrip())
             recent.append(line)
-            if line.startswith(_OURS):
-                proofs.append(line)
-    ending = _distinct(_shortened(line) for line in recent if not _NOISE.match(line))
-    errors = [line for line in ending if _TELLING.search(line)]
-    causes = proofs or errors[:_ERRORS_SHOWN]
-    shown = {*causes, *ending[-_LAST_LINES_SHOWN:]}
-    earlier = [line for line in proofs if line not in ending]
-    return _distinct([*earlier, *(line for line in ending if line in shown)])
+            continues_quote = in_quote and line.startswith("    ")
+            in_quote = continues_quote or bool(_QUOTED_CHECK.match(line))
+            if in_quote or line.startswith(_OURS):
+                ours.append(_shortened(line))
+    return ours, recent
 
 
 def _distinct(lines: Iterable[str]) -> list[str]:
