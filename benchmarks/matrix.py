@@ -16,7 +16,7 @@ from stackgen.resolve.entries import plan_stack
 
 ENTRIES = 200
 RUNS = 3
-LEAST_SPEEDUP = 10
+LEAST_SPEEDUP = 15
 MOST_GROWTH = 11
 _DISTROS = ["el8", "el9", "ubuntu22.04", "ubuntu24.04"]
 

@@ -1,11 +1,11 @@
-import io
 import json
 import re
 import subprocess
-import tarfile
 from pathlib import Path
 
 import yaml
+
+from tests.support import tarball
 
 BUILD_FORMATS = ["rpm", "dockerfile", "apptainer"]
 DISTROS = ["el8", "el9", "el10", "ubuntu22.04", "ubuntu24.04", "debian12", "debian13"]
@@ -53,11 +53,7 @@ def snapshot(folder):
 
 def make_archive(path, files):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
-    with tarfile.open(path, "w:gz") as archive:
-        for name, text in files.items():
-            member = tarfile.TarInfo(f"source/{name}")
-            member.size, member.mode = len(text.encode()), 0o755
-            archive.addfile(member, io.BytesIO(text.encode()))
+    Path(path).write_bytes(tarball(files))
     return Path(path).resolve()
 
 

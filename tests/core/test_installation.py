@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.core.helpers import rendered
+from tests.core.helpers import snapshot
 from tests.support import ROOT
 
 pytestmark = pytest.mark.tools
@@ -23,5 +23,6 @@ def test_an_installed_copy_renders(cli, tmp_path, way):
     run(sys.executable, "-m", "venv", "venv")
     run("venv/bin/pip", "install", "--quiet", source)
     run("venv/bin/stackgen", "render", "openmpi", "--gpu", "rocm")
-    assert (tmp_path / "openmpi5-rocm/Dockerfile").read_text() == rendered(cli, "openmpi", "--gpu", "rocm")
+    assert cli("render", "openmpi", "--gpu", "rocm", "-o", "here").status == 0
+    assert snapshot("openmpi5-rocm") == snapshot("here")
     run("venv/bin/stackgen", "lint", "openmpi5-rocm/Dockerfile")

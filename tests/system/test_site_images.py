@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 
 import pytest
 
@@ -10,12 +11,13 @@ from tests.pipeline.server import Server, send
 from tests.pipeline.tiny import sha256
 from tests.real import host, stacks
 from tests.real.host import run
-from tests.support import tarball
+from tests.support import STACKGEN, tarball
 
 pytestmark = pytest.mark.tools
 
 RECIPE = """
 build: make
+scripts: [gpu-bind]
 url: https://example.org/greeter-{version}.tar.gz
 features:
   cuda:
@@ -91,6 +93,20 @@ def test_the_image_takes_the_sdk_from_a_signed_repository(stack, tmp_path):
     with stacks.container("localhost/stackgen-test-greeter") as inside:
         assert inside("cat", "/greeting") == "hello with CUDA 12.9\n"
         assert inside("sh", "-c", "dpkg-query -W -f '${Package} ' 'cuda*'") == "cuda-cudart-12-9 "
+
+
+def test_a_printed_dockerfile_builds_without_the_helpers(stack, tmp_path):
+    rendered = stacks.render(stack, tmp_path)
+    shutil.rmtree(rendered / "helpers")
+    with (rendered / "Dockerfile").open("w") as dockerfile:
+        subprocess.run(
+            [*STACKGEN, "render", tmp_path / "stack.yaml", "--stdout"], stdout=dockerfile, check=True
+        )
+    log = tmp_path / "image.log"
+    assert stacks.buildah(rendered, "localhost/stackgen-test-greeter", log) == 0, stacks.tail(log)
+    with stacks.container("localhost/stackgen-test-greeter") as inside:
+        assert inside("cat", "/greeting") == "hello with CUDA 12.9\n"
+        assert "usage: gpu-bind" in inside("sh", "-c", "gpu-bind; true")
 
 
 def test_another_key_or_another_archive_stops_the_image(stack, tmp_path):

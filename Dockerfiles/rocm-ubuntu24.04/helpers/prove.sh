@@ -183,6 +183,7 @@ not_found() {
 
 # quote_config_logs CLUES LAST: the failed checks that hold one of the CLUES, and the LAST ones whatever they hold.
 quote_config_logs() {
+    { set +x; } 2>/dev/null
     find . -name config.log | sort | while IFS= read -r log; do
         # Of a bundled package's configure, the last checks matter only if it stopped.
         if [ "$log" = ./config.log ] || grep -q "^configure: exit [1-9]" "$log"; then last=$2; else last=0; fi
