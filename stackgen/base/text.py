@@ -40,6 +40,10 @@ def encoding_of(start: bytes) -> str:
     return "utf-16" if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
 
 
+def with_plain_line_ends(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text)
+
+
 def printable(text: str) -> str:
     """Spell out control characters, so that a user's text cannot drive the terminal."""
     return re.sub(_CONTROL, lambda found: ascii(found[0])[1:-1], text)

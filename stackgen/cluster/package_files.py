@@ -1,15 +1,14 @@
 """Reads the files beside a recipe that verify, launch and doctor go by."""
 
-import os
 import re
 import shlex
 from collections.abc import Iterable
 from typing import TypeVar
 
 from stackgen.base.errors import Place, StackgenError
-from stackgen.base.paths import RECIPES
 from stackgen.base.versions import in_range
 from stackgen.load.catalog import Catalog
+from stackgen.load.patterns import checked_regex
 from stackgen.load.typed import convert
 from stackgen.model.scalars import Range
 from stackgen.model.stack import Table
@@ -38,9 +37,7 @@ def folders_with(catalog: Catalog, file: str) -> list[str]:
     if strays := catalog.files(file):
         hint = f"Move what it says of each package to PACKAGE/{file}."
         raise StackgenError("this file lies in no package's folder", Place(strays[0]), hint)
-    names = {name for root in (RECIPES, *catalog.site_dirs) for name in os.listdir(root)}
-    holders = [name for name in names if catalog.files(name, file)]
-    return sorted(holders, key=lambda name: (name != COMMON, name))
+    return sorted(catalog.folders_with(file), key=lambda name: name != COMMON)
 
 
 def require_recipe(catalog: Catalog, folder: str, file: str) -> None:
@@ -63,16 +60,6 @@ def split_command(command: str) -> list[str]:
     if not words:
         raise StackgenError("this names no program", command, "Write one from bin/, with its arguments.")
     return words
-
-
-def checked_regex(written: str, expanded: str | None = None) -> re.Pattern[str]:
-    """Compiles `written`, or what it was `expanded` to. An error points at its line."""
-    try:
-        return re.compile(written if expanded is None else expanded)
-    except (re.error, OverflowError, RecursionError) as error:
-        why = error.msg if isinstance(error, re.error) else "it is too large"
-        hint = r"It is in Python's syntax: a plain ( [ * + ? or . needs a \ in front."
-        raise StackgenError(f"not a regular expression: {why}", written, hint) from None
 
 
 def require_one_group(written: str, holding: str) -> None:

@@ -52,10 +52,14 @@ class Catalog:
         """Every layer's copy of a YAML file, each laid over the one before."""
         return overlay_files(self.files(*parts))
 
+    def folders_with(self, file: str) -> list[str]:
+        """The names of the folders that hold such a file, in any layer."""
+        names = {name for layer in self._dirs for name in os.listdir(layer)}
+        return sorted(name for name in names if self.files(name, file))
+
     @cached_property
     def package_names(self) -> list[str]:
-        names = {name for folder in self._dirs for name in os.listdir(folder)}
-        return sorted(name for name in names if self.files(name, "recipe.yaml"))
+        return self.folders_with("recipe.yaml")
 
     def require_package(self, name: str) -> None:
         if name in self.package_names:

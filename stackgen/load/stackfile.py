@@ -89,6 +89,6 @@ def _plain(value: Any) -> Any:
         return {key: item for key, item in plain.items() if item != {}}
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, tuple) and value and isinstance(value[0], Struct):
+    if isinstance(value, tuple):
         return [_plain(item) for item in value]
     return value

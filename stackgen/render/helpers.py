@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from stackgen.base.errors import Place, StackgenError
 from stackgen.base.paths import TEMPLATES
-from stackgen.base.text import read_text
+from stackgen.base.text import read_text, with_plain_line_ends
 from stackgen.model.plan import LocalFile, Package, Plan, PlannedProof, Suspicion
 from stackgen.render.engine import Templates
 from stackgen.render.spelling import ShellSpelling
@@ -93,7 +93,7 @@ class Helpers:
 
     def _copy(self, name: str, path: str) -> Helper:
         """With plain line ends, since a shell takes a carriage return for part of a word."""
-        text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+        text = with_plain_line_ends(read_text(path))
         if "\0" in text:
             raise StackgenError("this is a binary file", Place(path), "A script must be text.")
         return self._use(name, text)

@@ -7,8 +7,9 @@ from functools import cache, lru_cache
 from stackgen.base.errors import StackgenError, suggest
 from stackgen.base.findings import Severity
 from stackgen.cluster.doctor.matcher import Matcher, with_any_space
-from stackgen.cluster.package_files import checked_regex, folders_with, read_file, require_fields
+from stackgen.cluster.package_files import folders_with, read_file, require_fields
 from stackgen.load.catalog import Catalog
+from stackgen.load.patterns import checked_regex
 from stackgen.model.scalars import Name
 from stackgen.model.stack import Table
 

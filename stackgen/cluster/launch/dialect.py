@@ -9,7 +9,6 @@ from stackgen.base.errors import Place, StackgenError, suggest
 from stackgen.cluster.package_files import (
     COMMON,
     Versioned,
-    checked_regex,
     folders_with,
     read_file,
     require_fields,
@@ -17,6 +16,7 @@ from stackgen.cluster.package_files import (
     require_recipe,
 )
 from stackgen.load.catalog import Catalog
+from stackgen.load.patterns import checked_regex
 from stackgen.model.scalars import Name, Range, Variable
 from stackgen.model.stack import Table
 

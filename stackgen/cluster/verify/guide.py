@@ -6,7 +6,6 @@ from stackgen.base.errors import StackgenError, suggest
 from stackgen.base.findings import Severity
 from stackgen.cluster.package_files import (
     Versioned,
-    checked_regex,
     folders_with,
     read_file,
     require_one_group,
@@ -14,6 +13,7 @@ from stackgen.cluster.package_files import (
     split_command,
 )
 from stackgen.load.catalog import Catalog
+from stackgen.load.patterns import checked_regex
 from stackgen.model.recipe import Recipe
 from stackgen.model.scalars import Name, Variable
 from stackgen.model.stack import Table

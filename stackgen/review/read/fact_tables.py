@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from stackgen.base.errors import StackgenError, located, place_of, suggest
+from stackgen.load.patterns import checked_regex
 from stackgen.model.scalars import Name, Range, VersionText
 from stackgen.model.stack import Table
 
@@ -120,10 +121,9 @@ def _bad_options(options: Iterable[str]) -> Iterator[StackgenError]:
 def pattern_errors(patterns: Iterable[str], needs_group: bool = False) -> Iterator[StackgenError]:
     for pattern in patterns:
         try:
-            groups = re.compile(pattern).groups
-        except (re.error, OverflowError) as error:
-            hint = "Use Python's syntax, between single quotes."
-            yield StackgenError(f"not a regular expression: {error}", pattern, hint)
+            groups = checked_regex(pattern).groups
+        except StackgenError as error:
+            yield error
             continue
         if needs_group and not groups:
             yield StackgenError("this pattern captures no version", pattern, "Put (…) around the version.")

@@ -1,6 +1,5 @@
 """All that the readers know beforehand: the recipes, and the reading.yaml files beside them."""
 
-import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -49,8 +48,7 @@ class ReadingFacts:
     def __init__(self, recipe_dirs: Sequence[str] = ()) -> None:
         self.catalog = Catalog(recipe_dirs)
         self.common = self._load(_COMMON, CommonFacts)
-        folders = {name for layer in self.catalog.files() for name in os.listdir(layer)} - {_COMMON}
-        described = sorted(name for name in folders if self.catalog.files(name, _FILE))
+        described = [name for name in self.catalog.folders_with(_FILE) if name != _COMMON]
         self._described = {name: self._load(name, PackageFacts) for name in described}
         self._packages = sorted({*self.catalog.package_names, *described})
         self.sdks = {gpu: self.of(gpu).sdk or SdkFacts() for gpu in self.catalog.gpus}

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from stackgen.base.errors import Place, StackgenError
-from stackgen.base.text import decode, read_bytes
+from stackgen.base.text import decode, read_bytes, with_plain_line_ends
 from stackgen.review.read.apptainer import BOOTSTRAP, read_definition
 from stackgen.review.read.buildfile import BuildFile, Choices, Format
 from stackgen.review.read.dockerfile import read_dockerfile
@@ -46,7 +46,7 @@ def text_from(data: bytes, path: str) -> str:
         raise StackgenError("this is a binary file", Place(path), _EXPECTED)
     if not text.strip():
         raise StackgenError("the file is empty", Place(path), _EXPECTED)
-    return re.sub(r"\r\n?", "\n", text)
+    return with_plain_line_ends(text)
 
 
 def format_of(text: str) -> Format | None:
