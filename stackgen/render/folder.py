@@ -37,20 +37,16 @@ class Changes(NamedTuple):
         return self._replace(write={name: self.write[name] for name in self.write if name not in harmless})
 
 
-def restore_copies(folder: str) -> None:
+def restore_copies(folder: str, force: bool) -> None:
     """Brings the copies in sources/ of the specs' helpers up to date."""
     listed = written_before(folder)
-    write = {}
+    contents = {}
     for name in listed:
         original = _original_of(name)
         content = content_of(os.path.join(folder, original)) if original in listed else None
-        if (
-            content is not None
-            and _is_inside(folder, name)
-            and content != content_of(os.path.join(folder, name))
-        ):
-            write[name] = content
-    apply_changes(Changes(folder, write, [], []), force=False)
+        if content is not None and _is_inside(folder, name):
+            contents[name] = content
+    apply_changes(_changes_to_hold(folder, contents, listed), force)
 
 
 def _original_of(name: str) -> str:
@@ -81,6 +77,17 @@ def plan_changes(folder: str, files: Mapping[str, File], kept: Collection[str] =
             listed[name] = _digest_to_list(files[name], content)
     contents[MANIFEST] = _manifest(listed)
 
+    gone = [name for name in before if name not in contents and name not in kept]
+    remove = [
+        name
+        for name in gone
+        if _is_inside(folder, name) and _is_ours(os.path.join(folder, name), before[name])
+    ]
+    return _changes_to_hold(folder, contents, before)._replace(remove=remove)
+
+
+def _changes_to_hold(folder: str, contents: Mapping[str, bytes], before: Mapping[str, str]) -> Changes:
+    """What must be written for the folder to hold `contents`, and which files of others are in the way."""
     write, foreign = {}, []
     for name, content in contents.items():
         path = os.path.join(folder, name)
@@ -90,13 +97,7 @@ def plan_changes(folder: str, files: Mapping[str, File], kept: Collection[str] =
             write[name] = content
             if not _is_ours(path, before.get(name)):
                 foreign.append(name)
-    gone = [name for name in before if name not in contents and name not in kept]
-    remove = [
-        name
-        for name in gone
-        if _is_inside(folder, name) and _is_ours(os.path.join(folder, name), before[name])
-    ]
-    return Changes(folder, write, remove, foreign)
+    return Changes(folder, write, [], foreign)
 
 
 def _digest_to_list(file: File, content: bytes) -> str:

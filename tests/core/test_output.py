@@ -65,6 +65,11 @@ def test_sources_may_stay_out_of_version_control(cli):
     assert cli("render", "stack.yaml", "-o", "out", "--check").status == 1
     assert cli("fetch", "stack.yaml", "-o", "out", "--offline").status == 0
     assert snapshot("out") == whole
+    write("out/sources/prove.sh", "mine\n")
+    assert cli("fetch", "stack.yaml", "-o", "out", "--offline").status == 2
+    assert Path("out/sources/prove.sh").read_text() == "mine\n"
+    assert cli("fetch", "stack.yaml", "-o", "out", "--offline", "--force").status == 0
+    assert snapshot("out") == whole
     Path("out/helpers/prove.sh").unlink()
     assert cli("render", "stack.yaml", "-o", "out", "--check").status == 1
 

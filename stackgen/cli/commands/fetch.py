@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     for item in fetch_sources(folder, planned.entries, access, args.force):
         for path in item.paths:
             show(path)
-    restore_copies(folder)
+    restore_copies(folder, args.force)
     return EXIT_OK
 
 
