@@ -107,6 +107,19 @@ def test_interleaved_stages_are_followed(lines):
     assert (position.stage, position.step) == ("build-ucx", "configure")
 
 
+@pytest.mark.parametrize("started", [[], ["[6/10] STEP 1/2: FROM 66cf37da AS fetch-greeter"]])
+def test_what_buildah_does_after_a_failed_step_is_not_blamed(tmp_path, started):
+    failure = ["make: no-such-tool: No such file or directory", "subprocess exited with status 2"]
+    panic = ["panic: runtime error: invalid memory address", *(f"frame {number}" for number in range(10))]
+    lines = ["[5/10] STEP 1/7: FROM b4572205 AS build-words", *failure, *started, *panic]
+    position = Position()
+    for line in lines:
+        position.advance(line)
+    assert position.stage == "build-words"
+    (tmp_path / "log").write_text("\n".join(lines))
+    assert telling_lines(str(tmp_path / "log"))[-2:] == failure
+
+
 def test_a_failed_proof_outranks_the_errors_of_configures_probes(tmp_path):
     probes = [f"conftest.c:{number}: error: no" for number in range(20)]
     lines = [*probes, "+ echo 'stackgen: traced'", "stackgen: ucx: rocm is missing", *"abcd", "x" * 5000]

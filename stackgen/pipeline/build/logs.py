@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Iterable
 
 _BUILDAH_STEP = re.compile(r"\[(\d+)/\d+\] STEP \d+/\d+: (?:FROM \S+ AS (\S+))?")
+# After this line Buildah 1.28 may still start the next stage, and then panic.
+_BUILDAH_FAILURE = re.compile(r"subprocess exited with status \d+$")
 _BUILDKIT_LINE = re.compile(r"#(\d+) (?:\[(?:linux/\S+ )?(\S+) +\d+/\d+\])?")
 _BUILDKIT_PREFIX = re.compile(r"^#\d+ \d+\.\d+ ")
 _STEPS = re.compile(
@@ -41,8 +43,12 @@ class Position:
         self.step = ""
         # Engines go back and forth between stages, and name each only once.
         self._stages: dict[str, str] = {}
+        self._failed = False
 
     def advance(self, line: str) -> None:
+        if self._failed or _BUILDAH_FAILURE.match(line):
+            self._failed = True
+            return
         if found := _BUILDAH_STEP.match(line) or _BUILDKIT_LINE.match(line):
             number, name = found.groups()
             if name:
@@ -72,10 +78,13 @@ def _read_log(path: str) -> tuple[list[str], deque[str]]:
     """Every failed proof with the checks that it quotes from config.log, and the last lines."""
     ours = []
     recent: deque[str] = deque(maxlen=_RECENT_LINES)
-    in_quote = False
+    in_quote = failed = False
     with open(path, encoding="utf-8", errors="replace") as file:
         for raw_line in file:
             line = _BUILDKIT_PREFIX.sub("", raw_line.rstrip())
+            if failed and (_BUILDAH_STEP.match(line) or line.startswith("panic: ")):
+                break
+            failed = failed or bool(_BUILDAH_FAILURE.match(line))
             recent.append(line)
             continues_quote = in_quote and line.startswith("    ")
             in_quote = continues_quote or bool(_QUOTED_CHECK.match(line))
