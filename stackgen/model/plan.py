@@ -160,6 +160,7 @@ class Package(Frozen, frozen=True, kw_only=True):
     autogen: str | None = None
     build_steps: tuple[Commands, ...] = ()
     install_steps: tuple[Commands, ...] = ()
+    before_build: tuple[Commands, ...] = ()
     after_install: tuple[Commands, ...] = ()
     scripts: tuple[LocalFile, ...] = ()
     build_env: tuple[Setting, ...] = ()

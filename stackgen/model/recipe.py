@@ -113,6 +113,7 @@ class Piece(Table, frozen=True, kw_only=True):
     flags: tuple[Flag, ...] = ()
     ldflags: tuple[Flag, ...] = ()
     params: tuple[Param, ...] = ()
+    before_build: tuple[Step, ...] = ()
     after_install: tuple[Step, ...] = ()
     proof: tuple[Proof, ...] = ()
     cause: str = ""

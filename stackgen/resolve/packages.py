@@ -87,6 +87,7 @@ class PackageMaker:
         plugins = tuple(self.plugins(chosen))
         may_be_snapshot = recipe.build == "autotools" and not archive.official
         tools = [recipe.build] if may_be_snapshot or recipe.build == "cmake" else []
+        before_build = [step for _, piece in chosen.pieces for step in piece.before_build]
         after_install = [step for _, piece in chosen.pieces for step in piece.after_install]
         return replace(
             package,
@@ -103,6 +104,7 @@ class PackageMaker:
             run_packages=self.system.to_run(chosen, plugins),
             build_steps=self.commands(recipe.build_steps, name),
             install_steps=self.commands(recipe.install_steps, name),
+            before_build=self.commands(before_build, name),
             after_install=self.commands(after_install, name),
             scripts=find_scripts(chosen, self.request),
             build_env=tuple(
