@@ -2,6 +2,7 @@ title: Debian 13
 family: deb
 base: docker.io/library/debian:13
 gcc: 14
+os_release: {id: debian, version: 13}
 packages:  # renamed for the 64-bit time_t
   libcurl: {build: [libcurl4-openssl-dev], run: [libcurl4t64]}
   libevent: {build: [libevent-dev], run: [libevent-core-2.1-7t64, libevent-pthreads-2.1-7t64]}

@@ -2,6 +2,7 @@ title: Ubuntu 24.04
 family: deb
 base: docker.io/library/ubuntu:24.04
 gcc: 13
+os_release: {id: ubuntu, version: 24.04}
 packages:  # renamed for the 64-bit time_t
   libcurl: {build: [libcurl4-openssl-dev], run: [libcurl4t64]}
   libevent: {build: [libevent-dev], run: [libevent-core-2.1-7t64, libevent-pthreads-2.1-7t64]}

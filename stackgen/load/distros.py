@@ -33,7 +33,19 @@ def read_distro(
         paths = own + paths
         tree = overlay_files(own)
         current = tree.get("like") if isinstance(tree, Entries) else None
-    distro = convert(overlay_files(paths), Distro, Place(paths[-1], 1))
+    distro = convert(_merged(paths), Distro, Place(paths[-1], 1))
     paths = files("distros", "packages", f"{distro.family}.yaml")
     usual = convert(overlay_files(paths), dict[Name, SystemNames], Place(paths[-1], 1))
     return replace(distro, packages=usual | distro.packages), tuple(lineage)
+
+
+def _merged(paths: list[str]) -> Node:
+    """Another base may be another system, so a distro that has its own does not inherit `os_release`."""
+    tree = overlay_files(paths)
+    if isinstance(tree, Entries):
+        tree["os_release"] = None
+        for path in paths:
+            own = overlay_files([path])
+            if isinstance(own, Entries) and ("os_release" in own or ("base" in own and "like" in own)):
+                tree["os_release"] = own.get("os_release")
+    return tree

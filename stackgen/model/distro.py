@@ -16,6 +16,16 @@ class SystemNames(Table, frozen=True, kw_only=True):
     run: tuple[SystemPackage, ...] = ()
 
 
+class OsRelease(Table, frozen=True, kw_only=True):
+    """In /etc/os-release, ID or a word of ID_LIKE is one of `id`.
+
+    VERSION_ID is `version`, perhaps with more parts: 9 stands for 9.6 too.
+    """
+
+    id: tuple[Name, ...]
+    version: VersionText
+
+
 class Distro(Table, frozen=True, kw_only=True):
     """`family` is the format of its packages, and `manager` the program that installs them."""
 
@@ -26,6 +36,7 @@ class Distro(Table, frozen=True, kw_only=True):
     manager: Name | None = None
     base: ImageName
     gcc: VersionText
+    os_release: OsRelease | None = None
     build_repositories: tuple[Name, ...] = ()
     packages: dict[Name, SystemNames] = {}
 
