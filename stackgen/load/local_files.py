@@ -2,13 +2,23 @@
 
 import glob
 import os
+import re
 
 from msgspec.structs import replace
 
 from stackgen.base.digests import sha256_of
 from stackgen.base.errors import StackgenError
+from stackgen.base.paths import RECIPES, TEMPLATES
+from stackgen.base.text import read_text
+from stackgen.load.yamlfile import Entries, read_yaml
 from stackgen.model.plan import LocalFile
 from stackgen.model.stack import PackageChoice
+
+# What stackgen reads in a package's folder, besides the scripts that its recipe names.
+PACKAGE_FILES = (
+    *("recipe.yaml", "releases.tsv", "options.tsv", "autoconf-options.tsv"),
+    *("reading.yaml", "launch.yaml", "verify.yaml", "signatures.yaml"),
+)
 
 
 def with_local_files(choice: PackageChoice) -> PackageChoice:
@@ -28,13 +38,16 @@ def with_local_files(choice: PackageChoice) -> PackageChoice:
 
 
 def site_copies(folders: tuple[str, ...], kind: str) -> tuple[tuple[str, ...], tuple[LocalFile, ...]]:
-    """A rendered directory carries the site's files, so that its stack.yaml renders anywhere."""
+    """A rendered directory carries the site's files, so that its stack.yaml renders anywhere.
+
+    It carries only those that stackgen reads, since whatever else lies beside them may be private.
+    """
     copies, files = [], []
     for number, folder in enumerate(folders, 1):
         if not os.path.isdir(folder):
             raise StackgenError(f'there is no {kind} folder "{folder}"', folder, "Check the path.")
         copies.append(f"site/{kind}" if number == 1 else f"site/{kind}-{number}")
-        names = template_names(folder) if kind == "templates" else _recipe_names(folder)
+        names = _used_templates(folder, folders) if kind == "templates" else _recipe_names(folder, folders)
         files += [LocalFile(name=f"{copies[-1]}/{name}", path=os.path.join(folder, name)) for name in names]
     return tuple(copies), tuple(files)
 
@@ -43,16 +56,41 @@ def template_names(folder: str) -> list[str]:
     return _files_matching(folder, ["*.j2", "*/*.j2", "files/*"])
 
 
-def _recipe_names(folder: str) -> list[str]:
-    packages = [os.path.dirname(name) for name in glob.glob("*/recipe.yaml", root_dir=folder)]
-    tables = [
-        "autoconf-options.tsv",
-        "*/*.tsv",
-        "*/reading.yaml",
-        "distros/*.yaml",
-        "distros/packages/*.yaml",
+def _used_templates(folder: str, layers: tuple[str, ...]) -> list[str]:
+    """A file in files/ is read if it stands for one of ours, or if a template names it."""
+    paths = [os.path.join(layer, name) for layer in layers for name in template_names(layer)]
+    text = "".join(read_text(path) for path in paths if path.endswith(".j2"))
+    return [
+        name
+        for name in template_names(folder)
+        if name.endswith(".j2")
+        or os.path.exists(os.path.join(TEMPLATES, name))
+        or re.search(rf"""["'/]{re.escape(os.path.basename(name))}["']""", text)
     ]
-    return _files_matching(folder, tables + [f"{glob.escape(name)}/*" for name in packages])
+
+
+def _recipe_names(folder: str, layers: tuple[str, ...]) -> list[str]:
+    patterns = ["autoconf-options.tsv", "distros/*.yaml", "distros/packages/*.yaml"]
+    patterns += [f"*/{name}" for name in PACKAGE_FILES]
+    for package in glob.glob("*", root_dir=folder):
+        scripts = [name for layer in (RECIPES, *layers) for name in _scripts_of(layer, package)]
+        patterns += [glob.escape(f"{package}/{name}") for name in scripts if "/" not in name]
+    return _files_matching(folder, patterns)
+
+
+def _scripts_of(layer: str, package: str) -> list[str]:
+    path = os.path.join(layer, package, "recipe.yaml")
+    try:
+        tree = read_yaml(path) if os.path.isfile(path) else None
+    except StackgenError:
+        return []  # The catalog tells of it.
+    written = (
+        [value for key, value in tree.items() if key.lower() == "scripts"]
+        if isinstance(tree, Entries)
+        else []
+    )
+    names = [name for value in written for name in (value if isinstance(value, list) else [value])]
+    return [name for name in names if isinstance(name, str)]
 
 
 def _files_matching(folder: str, patterns: list[str]) -> list[str]:
