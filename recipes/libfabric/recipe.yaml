@@ -1,9 +1,10 @@
 name: libfabric
-summary: Communication library for EFA, Slingshot, Omni-Path, verbs and TCP
+summary: Communication library for high-performance networks (OpenFabrics Interfaces)
 license: BSD-2-Clause OR GPL-2.0-only
 license_files: [COPYING]
 homepage: https://ofiwg.github.io/libfabric/
 url: https://github.com/ofiwg/libfabric/releases/download/v{version}/libfabric-{version}.tar.bz2
+prefer: 2.6.*  # the newest whose options were read, and that we have built
 autogen: ./autogen.sh
 libraries: [libfabric]
 distro: {packages: [libfabric]}

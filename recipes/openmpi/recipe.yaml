@@ -113,6 +113,8 @@ features:
       - {define: OPAL_CUDA_SUPPORT, header: opal/include/opal_config.h}
       - {run: ompi_info --parsable --all, shows: "mpi_built_with_cuda_support:value:true"}
       - {file: lib/openmpi/mca_accelerator_cuda.so, version: ">=5"}
+      # Reductions on GPU buffers.
+      - {run: ompi_info --parsable, shows: "mca:coll:cuda:", version: <6}
   rocm:
     summary: MPI calls take buffers in AMD GPU memory.
     needs:
@@ -129,6 +131,8 @@ features:
     proof:
       - {define: OPAL_ROCM_SUPPORT, header: opal/include/opal_config.h, version: ">=5"}
       - {file: lib/openmpi/mca_accelerator_rocm.so, version: ">=5"}
+      # Reductions on GPU buffers: despite its name, the component serves ROCm too.
+      - {run: ompi_info --parsable, shows: "mca:coll:cuda:", version: ">=5.0.11,<6"}
   fortran:
     summary: The Fortran bindings.
     default: true
@@ -138,6 +142,8 @@ features:
     cause: the Fortran compiler does not work
     proof:
       - {run: ompi_info --parsable, shows: "bindings:mpif.h:yes"}
+      # configure leaves out the modules that the compiler is too old for. This one needs the others.
+      - {run: ompi_info --parsable, shows: "bindings:use_mpi_f08:yes"}
   romio:
     summary: ROMIO, a second MPI-IO beside OMPIO.
     default: true
@@ -179,6 +185,22 @@ features:
     proof:
       - {run: ompi_info --parsable, shows: "mca:smsc:cma:", version: ">=5"}
       - {define: OPAL_BTL_VADER_HAVE_CMA, header: opal/include/opal_config.h, version: <5}
+  cma-probe:
+    summary: Keeps single-copy transfers in containers, by a one-line change to the source.
+    default: true
+    unavailable:
+      - {without: cma, why: It changes how cross-memory attach is probed.}
+      - {version: <5, why: Open MPI 4 does not probe with kcmp.}
+    before_build:
+      # Reading address 0 of a peer fails with EFAULT where the call is allowed, and with EPERM where it is not.
+      - why: Containers refuse kcmp, by which Open MPI guesses whether it may read a peer. Try the read itself.
+        run: >-
+          sed -i 's/^ *rc = syscall(SYS_kcmp.*/#define CMA_PROBED_BY_READING 1\nstruct iovec nil = {0, 1};
+          rc = process_vm_readv(modex->pid, \&nil, 1, \&nil, 1, 0); if (errno == EFAULT) rc = 0;/'
+          opal/mca/smsc/cma/smsc_cma_module.c
+    cause: this source does not call kcmp as we know it; use --without cma-probe
+    proof:
+      - {define: CMA_PROBED_BY_READING, header: opal/mca/smsc/cma/smsc_cma_module.c}
   xpmem:
     summary: Single-copy transfers within a node, through XPMEM.
     needs: [xpmem]
@@ -237,6 +259,11 @@ constraints:
      why: "Open MPI 4 gets ROCm through UCX alone.", fix: "Keep ucx.rocm, or use Open MPI 5."}
   - {severity: warning, version: ">=5", with: rocm, without: ucx,
      why: "UCX is the only transport that Open MPI 5.0 supports for ROCm buffers.", fix: "Keep UCX."}
+  - {severity: warning, version: ">=5,<5.0.11", with: rocm, without: [cuda, ucc],
+     why: "With ROCm alone, Open MPI before 5.0.11 cannot reduce GPU buffers, as in MPI_Allreduce.",
+     fix: "Use 5.0.11 or later, or name a UCC with ROCm: --from ucc=PATH."}
+  - {severity: note, version: <5, with: rocm, without: ucc,
+     why: "Open MPI 4 reduces ROCm buffers, as in MPI_Allreduce, only through UCC."}
   - {severity: warning, with: ucx, with_any: [cuda, rocm], from: {ucx: [distro, path]},
      why: "This UCX is not built here, so nothing proves that it handles GPU memory.",
      fix: "`stackgen verify` on its prefix tells."}

@@ -1,6 +1,6 @@
 name: ucx
 title: UCX
-summary: Communication library for InfiniBand, RoCE, shared memory and GPUs
+summary: Communication library for high-performance networks and shared memory
 license: BSD-3-Clause
 license_files: [LICENSE]
 homepage: https://openucx.org/
@@ -19,7 +19,7 @@ flags:
   - {flag: --disable-optimizations, why: These would tie the code to the builder's CPU.}
   - flag: [--disable-assertions, --disable-debug, --disable-logging, --disable-params-check]
     why: A release build, as contrib/configure-release makes it.
-  - flag: [--without-bfd, --without-efa, --without-fuse3, --without-gaudi, --without-gda, --without-go,
+  - flag: [--without-bfd, --without-fuse3, --without-gaudi, --without-gda, --without-gga, --without-go,
            --without-java, --without-knem, --without-mad, --without-ugni, --without-ze, --disable-doxygen-doc]
     why: Off, whatever the builder has installed.
   - {flag: --without-doca-gpunetio, version: 1.20.*, why: "Off, whatever the builder has installed.", obvious: true}
@@ -38,6 +38,35 @@ features:
     proof:
       - define: HAVE_IB
       - file: lib/ucx/libuct_ib.so.0
+      - file: lib/ucx/libuct_rdmacm.so.0
+  mlx5:
+    summary: The fast transports of NVIDIA's (Mellanox) network cards, with DC and DEVX.
+    default: true
+    unavailable:
+      - {without: verbs, why: mlx5 needs verbs.}
+    flags:
+      - {flag: --with-mlx5, version: ">=1.18"}
+      - {flag: --with-mlx5-dv, version: <1.18}
+      - --with-devx
+    otherwise:
+      - {flag: --without-mlx5, version: ">=1.18"}
+      - {flag: --without-mlx5-dv, version: <1.18}
+      - --without-devx
+    cause: rdma-core has no libmlx5 or mlx5dv.h, or is too old
+    proof:
+      - define: HAVE_DEVX
+      - define: HAVE_TL_DC
+      - {file: lib/ucx/libuct_ib_mlx5.so.0, version: ">=1.18"}
+  efa:
+    summary: AWS Elastic Fabric Adapter.
+    unavailable:
+      - {version: <1.19, why: UCX has EFA from 1.19.}
+      - {without: verbs, why: UCX's EFA transport needs verbs.}
+    flags: [--with-efa]
+    otherwise: [--without-efa]
+    cause: rdma-core is too old to have libefa
+    proof:
+      - file: lib/ucx/libuct_ib_efa.so.0
   cma:
     summary: Single-copy transfers within a node, through cross-memory attach.
     default: true
@@ -57,7 +86,10 @@ features:
   cuda:
     summary: Sends from and receives into NVIDIA GPU memory.
     needs: [{name: cuda, parts: [cudart, driver, nvml]}]
-    flags: ["--with-cuda={cuda.root}"]
+    flags:
+      - --with-cuda={cuda.root}
+      - {flag: ac_cv_path_NVCC=, version: ">=1.19",
+         why: "No nvcc, whatever the builder has installed. Only UCX's own tests have device code."}
     ldflags: ["-L{cuda.given_stubs}"]
     otherwise: [--without-cuda]
     plugins: [lib/ucx/lib*_cuda*.so*]
@@ -68,14 +100,18 @@ features:
   rocm:
     summary: Sends from and receives into AMD GPU memory.
     needs:
-      - {name: rocm, parts: [hsa]}
+      # UCX reads ROCm's version from HIP's headers, and ucx_perftest allocates through HIP.
+      - {name: rocm, parts: [hsa, hip]}
       - {name: rocm, parts: [hsakmt], version: <1.19}
     flags: ["--with-rocm={rocm.root}"]
     otherwise: [--without-rocm]
     plugins: [lib/ucx/lib*_rocm*.so*]
-    cause: no usable hsa.h or libhsa-runtime64 (before UCX 1.19, libhsakmt too) under {rocm.root}
+    cause: no usable HSA or HIP (before UCX 1.19, libhsakmt too) under {rocm.root}
     proof:
       - define: HAVE_ROCM
+      - {define: HAVE_HIP, version: ">=1.16"}
+      # Managed memory needs it.
+      - {define: HAVE_ROCM_RESERVED_ADDR_TYPE, version: ">=1.20.1", using: {rocm: ">=7"}}
       # The perftest plugin is installed even when this one is not.
       - file: lib/ucx/libuct_rocm.so.0
   gdrcopy:
@@ -104,5 +140,7 @@ constraints:
      why: "UCX supports ROCm 6 from 1.16.0."}
   - {severity: warning, version: ">=1.16,<1.19", with: rocm, using: {rocm: ">=6.3"},
      why: "UCX before 1.19 links libhsakmt, which not every packaging of ROCm 6.3 and later has."}
+  - {severity: warning, version: <1.20.1, with: rocm, using: {rocm: ">=7"},
+     why: "UCX before 1.20.1 does not recognise the managed memory of ROCm 7."}
   - {severity: warning, with: [gdrcopy, rocm],
      why: "Spack does not allow GDRCopy and ROCm in one UCX.", fix: "Use --without ucx.gdrcopy if the build fails."}

@@ -14,13 +14,15 @@ import requests
 
 CACHE = Path(os.environ.get("STACKGEN_TEST_CACHE", Path.home() / ".cache/stackgen-tests"))
 INSTALL = Path("/opt/stackgen-tests")
-BASE_IMAGE = "localhost/stackgen-test-base:12"
+DEBIAN_SUITES = {12: "bookworm", 13: "trixie"}
+CUDA_PACKAGES = ("cuda-driver-dev", "cuda-cudart-dev", "cuda-nvml-dev", "cuda-crt-dev_linux-64")
 # The tests ask what a stack holds, not how fast it runs.
 QUICK_FLAGS = "-O0 -g0"
 
-# Debian repacks these, so the sums differ from upstream's. Each: path in Debian's pool, version, SHA-256.
+# Debian repacks most of these, so the sums differ from upstream's. Each: path in Debian's pool, version, SHA-256.
 DEBIAN_SOURCES = {
     "hwloc": ("h/hwloc/hwloc_2.9.0.orig.tar.bz2", "2.9.0", "b3fb1a43a14d8fbcd8e976de5ede2ea7ce1d768ed173adb33c7ceaaf098dc970"),
+    "hwloc-current": ("h/hwloc/hwloc_2.14.0.orig.tar.bz2", "2.14.0", "966b9bb3e9f29f8d65ce8d106779e457f40e246a645e584b100772a42f9ae94b"),
     "ucx": ("u/ucx/ucx_1.13.1.orig.tar.xz", "1.13.1", "1a88e09ca1b406c046a469c2ae271d2c330050b5664c0bcd9890e26c6ef09f3c"),
     "libfabric": ("libf/libfabric/libfabric_2.1.0.orig.tar.xz", "2.1.0", "1a66369772d5bb151737214af1c478993e969cf298e8f9ed369e7a2ab8d8c6df"),
     "openmpi5": ("o/openmpi/openmpi_5.0.7.orig.tar.xz", "5.0.7", "97f10c04e9b9a1771db3fd005009e4c07afa3ce739f940e41eb0fc7397cb9473"),
@@ -108,14 +110,7 @@ def cuda_root():
     root, environment = INSTALL / "sdk/cuda", CACHE / "cuda"
     files = environment / "targets/x86_64-linux"
     if not (files / "lib/stubs/libcuda.so").exists():
-        packages = [
-            "cuda-version=12.9",
-            "cuda-driver-dev",
-            "cuda-cudart-dev",
-            "cuda-nvml-dev",
-            "cuda-crt-dev_linux-64",
-        ]
-        install_from_conda_forge(environment, *packages)
+        install_from_conda_forge(environment, "cuda-version=12.9", *CUDA_PACKAGES)
     if not root.exists():
         shutil.copytree(files / "include", root / "include")
         shutil.copytree(files / "lib", root / "lib64", symlinks=True)
@@ -161,15 +156,16 @@ def build_environment(home):
     }
 
 
-def base_tarball():
-    path = CACHE / "bookworm.tar"
+def base_tarball(debian=12):
+    suite = DEBIAN_SUITES[debian]
+    path = CACHE / f"{suite}.tar"
     if not path.exists():
-        partial = path.with_name("partial.tar")
+        partial = path.with_name(f"partial-{suite}.tar")
         partial.unlink(missing_ok=True)
         CACHE.mkdir(parents=True, exist_ok=True)
         # As in Debian's own images, dpkg does not wait for the disk.
         options = ["--variant=apt", "--include=ccache", "--dpkgopt=force-unsafe-io"]
-        run("mmdebstrap", *options, "bookworm", partial, debian_mirror())
+        run("mmdebstrap", *options, suite, partial, debian_mirror())
         partial.rename(path)
     return path
 
@@ -187,19 +183,20 @@ def working_container(image):
         run("buildah", "rm", name)
 
 
-def base_image():
-    """Debian 12 with ccache, which uses /ccache when `buildah_options` mounts it."""
-    if not has_image(BASE_IMAGE):
+def base_image(debian=12):
+    """Debian with ccache, which uses /ccache when `buildah_options` mounts it."""
+    image = f"localhost/stackgen-test-base:{debian}"
+    if not has_image(image):
         settings = {
             "PATH": "/usr/lib/ccache:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
             "CCACHE_DIR": "/ccache",
             **ccache_settings("/src"),
         }
         with working_container("scratch") as name:
-            run("buildah", "add", name, base_tarball(), "/")
+            run("buildah", "add", name, base_tarball(debian), "/")
             run("buildah", "config", *(f"--env={key}={value}" for key, value in settings.items()), name)
-            run("buildah", "commit", name, BASE_IMAGE)
-    return BASE_IMAGE
+            run("buildah", "commit", name, image)
+    return image
 
 
 def buildah_options():
