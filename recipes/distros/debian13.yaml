@@ -1,4 +1,5 @@
 title: Debian 13
+also_called: [trixie, debian-trixie]
 family: deb
 base: docker.io/library/debian:13
 gcc: 14

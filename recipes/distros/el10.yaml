@@ -1,4 +1,5 @@
 title: Enterprise Linux 10
+also_called: [rocky10, rockylinux10, rhel10, redhat10]
 family: rpm
 base: docker.io/rockylinux/rockylinux:10
 gcc: 14

@@ -1,4 +1,5 @@
 title: Enterprise Linux 8
+also_called: [rocky8, rockylinux8, rhel8, redhat8]
 family: rpm
 base: docker.io/rockylinux/rockylinux:8
 gcc: 8

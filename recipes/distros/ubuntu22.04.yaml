@@ -1,4 +1,5 @@
 title: Ubuntu 22.04
+also_called: [ubuntu2204, ubuntu22, jammy, ubuntu-jammy]
 family: deb
 base: docker.io/library/ubuntu:22.04
 gcc: 11

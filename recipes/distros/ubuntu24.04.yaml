@@ -1,4 +1,5 @@
 title: Ubuntu 24.04
+also_called: [ubuntu2404, ubuntu24, noble, ubuntu-noble]
 family: deb
 base: docker.io/library/ubuntu:24.04
 gcc: 13

@@ -7,6 +7,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from stackgen.base.versions import in_range
+from stackgen.model.distro import plain_name
 from stackgen.model.recipe import Condition
 
 Item = TypeVar("Item", bound=Condition)
@@ -16,7 +17,7 @@ _NO_TERMS = _terms_of(Condition())
 
 
 class Situation(Struct, kw_only=True):
-    """What is known about a stack. `distros` is the distro and those that it is `like`."""
+    """What is known about a stack. `distros` is the distro, those that it is `like`, and their aliases."""
 
     arch: str | None = None
     family: str | None = None
@@ -39,9 +40,12 @@ class Situation(Struct, kw_only=True):
             return False
         if condition.family and condition.family != self.family:
             return False
-        if condition.distro and not any(name in condition.distro for name in self.distros):
+        if condition.distro and not any(map(self._is_distro, condition.distro)):
             return False
         return not condition.gcc or _within(self.gcc, condition.gcc)
+
+    def _is_distro(self, name: str) -> bool:
+        return name in self.distros or plain_name(name) in self.distros
 
     def _fits_features(self, condition: Condition, package: str) -> bool:
         for feature in condition.with_:

@@ -1,8 +1,10 @@
 """A distribution. docs/recipes.md describes each key."""
 
+import re
+from functools import cache
 from typing import Literal
 
-from stackgen.model.scalars import Format, ImageName, Name, SystemPackage, VersionText
+from stackgen.model.scalars import Format, ImageName, Name, SystemPackage, VersionText, Word
 from stackgen.model.stack import Table
 
 Family = Literal["rpm", "deb"]
@@ -30,7 +32,8 @@ class Distro(Table, frozen=True, kw_only=True):
     """`family` is the format of its packages, and `manager` the program that installs them."""
 
     format: Format = 1
-    like: Name | None = None
+    like: Word | None = None
+    also_called: tuple[Name, ...] = ()
     title: str
     family: Family
     manager: Name | None = None
@@ -43,3 +46,9 @@ class Distro(Table, frozen=True, kw_only=True):
     @property
     def package_manager(self) -> str:
         return self.manager or _USUAL_MANAGERS[self.family]
+
+
+@cache
+def plain_name(word: str) -> str:
+    """One spelling of a distro's name: RockyLinux:9 and rocky-linux-9 are both rockylinux9."""
+    return re.sub(r"(?<=[a-z])[-_: ]+", "", word.lower())

@@ -15,6 +15,7 @@ from stackgen.model.scalars import (
     SystemPackage,
     Variable,
     VersionText,
+    Word,
 )
 from stackgen.model.stack import Table
 
@@ -29,7 +30,7 @@ class Condition(Table, frozen=True, kw_only=True):
     version: Range | None = None
     arch: Arch | None = None
     family: Family | None = None
-    distro: tuple[Name, ...] = ()
+    distro: tuple[Word, ...] = ()
     gcc: Range | None = None
     with_: tuple[Name, ...] = field(default=(), name="with")
     with_any: tuple[Name, ...] = ()
