@@ -112,6 +112,8 @@ class Piece(Table, frozen=True, kw_only=True):
     needs: tuple[Need, ...] = ()
     system: tuple[System, ...] = ()
     flags: tuple[Flag, ...] = ()
+    cflags: tuple[Flag, ...] = ()
+    cxxflags: tuple[Flag, ...] = ()
     ldflags: tuple[Flag, ...] = ()
     params: tuple[Param, ...] = ()
     before_build: tuple[Step, ...] = ()
