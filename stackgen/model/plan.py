@@ -144,6 +144,7 @@ class Package(Frozen, frozen=True, kw_only=True):
     patches: tuple[LocalFile, ...] = ()
     flags: tuple[PlannedFlag, ...] = ()
     pruned: tuple[PlannedFlag, ...] = ()
+    compiler_flags: tuple[Setting, ...] = ()
     ldflags: tuple[str, ...] = ()
     params: tuple[Setting, ...] = ()
     configure_proofs: tuple[PlannedProof, ...] = ()

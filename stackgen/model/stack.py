@@ -93,14 +93,14 @@ class Image(Table, frozen=True, kw_only=True):
 
 class Exclusion(Table, frozen=True, kw_only=True):
     gpu: tuple[Word, ...] = ()
-    distro: Name | None = None
+    distro: Word | None = None
     arch: Name | None = None
     pin: tuple[Word, ...] = ()
 
 
 class Matrix(Table, frozen=True, kw_only=True):
     gpu: tuple[tuple[Word, ...], ...] = ()
-    distro: tuple[Name, ...] = ()
+    distro: tuple[Word, ...] = ()
     arch: tuple[Name, ...] = ()
     pin: tuple[tuple[Word, ...], ...] = ()
     exclude: tuple[Exclusion, ...] = ()
@@ -112,7 +112,7 @@ class Stack(Table, frozen=True, kw_only=True):
     release: Release = "1"
     target: Word
     gpu: tuple[Word, ...] = ()
-    distro: Name = "el9"
+    distro: Word = "el9"
     arch: Name = "x86_64"
     prefix: Prefix | None = None
     recipes: tuple[str, ...] = ()
