@@ -17,6 +17,10 @@ flags:
     why: Off, whatever the builder has installed.
   - {flag: --disable-psm, version: <1.19, why: "Off, whatever the builder has installed.", obvious: true}
   - {flag: [--disable-bgq, --disable-gni], version: <1.21, why: "Off, whatever the builder has installed.", obvious: true}
+cflags:
+  # No fault is known, but these releases are older than the compiler. They get the rules that they were tested under.
+  - {flag: -fpermissive, gcc: ">=14", version: <1.22}
+  - {flag: -std=gnu17, gcc: ">=15", version: <2.1}
 proof:
   - file: bin/fi_info
   - {run: fi_info --version, shows: libfabric}
@@ -97,6 +101,10 @@ features:
       - {file: lib/libfabric.so.1, contains: libcudart.so}
   rocm:
     summary: Sends from and receives into AMD GPU memory; libfabric calls ROCm "rocr".
+    unavailable:
+      # Without --enable-rocr-dlopen, libfabric would not start on a node that lacks ROCm.
+      - {version: ">=1.18,<2.1",
+         why: "libfabric 1.18 to 2.0.0 can crash on AMD GPU memory, as they never look up three of ROCm's functions. 2.1 does."}
     needs: [{name: rocm, parts: [hsa]}]
     flags:
       - --with-rocr={rocm.root}

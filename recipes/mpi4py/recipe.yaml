@@ -29,5 +29,9 @@ proof:
 constraints:
   - {severity: warning, version: ">=4", distro: [el8, el9, ubuntu22.04, debian12],
      why: "mpi4py 4 needs Cython 3, which this distro does not package."}
-  - {severity: warning, version: <4, distro: debian13,
-     why: "mpi4py 3 is older than this distro's Python."}
+  - {severity: error, version: <3.1.4, distro: debian12,
+     why: "The C sources of mpi4py before 3.1.4 do not compile with this distro's Python 3.11."}
+  - {severity: error, version: <3.1.5, distro: [el10, ubuntu24.04],
+     why: "The C sources of mpi4py before 3.1.5 do not compile with this distro's Python 3.12."}
+  - {severity: error, version: <4, distro: [debian13, ubuntu26.04],
+     why: "The C sources of mpi4py 3 do not compile with Python 3.13 and later, which this distro has."}

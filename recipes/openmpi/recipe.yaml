@@ -57,6 +57,19 @@ flags:
      why: "Off, whatever the builder has installed."}
   - {flag: [--without-munge, --disable-sphinx], version: ">=5", obvious: true,
      why: "Off, whatever the builder has installed."}
+cflags:
+  - {flag: -fpermissive, gcc: ">=14", version: ">=4.1.2,<=4.1.4", with: [cuda, libfabric],
+     why: "The OFI component calls a CUDA function that it does not declare, which is an error from GCC 14."}
+  - {flag: -fpermissive, gcc: ">=14", version: ">=5.0.1,<5.0.9", with: rocm, using: {rocm: ">=7"},
+     why: "The ROCm component calls memcpy with no header, as HIP 7 includes none. That is an error from GCC 14."}
+  - {flag: -fpermissive, gcc: ">=14", version: ">=5,<=5.0.2", with: oshmem, from: {pmix: bundled},
+     why: &pmix-macro "OpenSHMEM gives this PMIx a pointer of the wrong type, which is an error from GCC 14."}
+  - {flag: -fpermissive, gcc: ">=14", version: ">=5", with: oshmem, using: {pmix: ">=4.2.3,<4.2.9 | >=5,<5.0.2"},
+     why: *pmix-macro}
+  # No fault is known, but these releases are older than the compiler. They get the rules that they were tested under.
+  - {flag: -fpermissive, gcc: ">=14", version: "<4.1.7 | >=5,<=5.0.3"}
+  - {flag: -fpermissive, gcc: ">=14", version: ">=5,<5.0.9", with: rocm}
+  - {flag: -std=gnu17, gcc: ">=15", version: <5.0.8}
 after_install:
   - {run: 'rm -f "$root/bin/event_rpcgen.py"', version: ">=5", from: {libevent: bundled},
      why: "The bundled libevent's script asks for an unversioned python, which EL refuses."}
@@ -171,6 +184,7 @@ features:
     unavailable:
       - {without: ucx, why: OpenSHMEM needs UCX.}
       - {version: 4.1.8 | 5.0.7, gcc: ">=14", why: This release's OpenSHMEM does not compile with GCC 14 and later.}
+      - {version: <5.0.11, gcc: ">=16", why: "Before 5.0.11, OpenSHMEM has an initializer that GCC 16 rejects."}
     flags: [--enable-oshmem]
     otherwise: [--disable-oshmem]
     cause: UCX was not found, and OpenSHMEM has no other transport
@@ -271,10 +285,10 @@ constraints:
      why: "Where both GPUs' libraries load on one node, choose with --mca accelerator cuda or rocm."}
   - {severity: error, version: 5.0.0, with: rocm, using: {rocm: ">=6"},
      why: "Open MPI 5.0.0 does not compile with ROCm 6, which renamed a field of hipPointerAttribute_t."}
-  - {severity: warning, version: ">=5.0.1,<5.0.9", with: rocm, gcc: ">=14",
-     why: "The ROCm component of Open MPI before 5.0.9 lacks an include, which GCC 14 is likely to reject."}
-  - {severity: error, version: "4.1.7 | >=5.0.8,<=5.0.10", gcc: ">=16",
-     why: "This Open MPI does not compile with GCC 16.", fix: "Use an older GCC."}
+  - {severity: error, version: 5.0.6, with: cuda, gcc: ">=14",
+     why: "The CUDA collectives of Open MPI 5.0.6 have a wrong prototype, which is an error from GCC 14."}
+  - {severity: error, version: ">=5,<=5.0.10", gcc: ">=16",
+     why: "Open MPI 5.0.0 to 5.0.10 force a recursive function inline, which GCC 16 rejects."}
   - {severity: error, version: ">=4.0.6,<4.1 | >=4.1.1", using: {ucx: 1.8.*},
      why: "This Open MPI's configure refuses UCX 1.8."}
   - {severity: error, version: ">=5.0.7", using: {ucx: <1.8},

@@ -25,6 +25,10 @@ flags:
   - {flag: "--with-libevent-libdir={libevent.given_libdir}", why: The libdir given for libevent., obvious: true}
   - {flag: --disable-pmi-backward-compatibility, version: <4, why: Its libpmi would hide Slurm's.}
   - {flag: [--disable-python-bindings, --disable-sphinx], why: "Off, whatever the builder has installed."}
+cflags:
+  # No fault is known, but these releases are older than the compiler. They get the rules that they were tested under.
+  - {flag: -fpermissive, gcc: ">=14", version: <5.0.3}
+  - {flag: -std=gnu17, gcc: ">=15", version: <5.0.8}
 proof:
   - file: lib/libpmix.so
 

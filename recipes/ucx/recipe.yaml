@@ -23,6 +23,26 @@ flags:
            --without-java, --without-knem, --without-mad, --without-ugni, --without-ze, --disable-doxygen-doc]
     why: Off, whatever the builder has installed.
   - {flag: --without-doca-gpunetio, version: 1.20.*, why: "Off, whatever the builder has installed.", obvious: true}
+# UCX compiles with -Werror, so each new warning stops an older release.
+cflags:
+  - {flag: -Wno-error, gcc: ">=13", version: <1.15,
+     why: "UCX before 1.15 mixes an enum and an int in a prototype, and makes GCC 13's warning of it fatal."}
+  - {flag: -Wno-error, gcc: ">=15.2", version: <1.20.1,
+     why: "UCX before 1.20.1 drops the const that strchr returns from glibc 2.43, and makes the warning fatal."}
+  - {flag: -Wno-error, gcc: ">=16", version: <1.23,
+     why: "UCX up to 1.22 uses an OpenMP pragma that GCC 16 deprecates, and makes the warning fatal."}
+  # These may compile, but are older than upstream's fixes for the compiler.
+  - {flag: -Wno-error, gcc: ">=10", version: <1.13}
+  - {flag: -Wno-error, gcc: ">=14", version: <1.19}
+  - {flag: -Wno-error, gcc: ">=15", version: <1.22}
+cxxflags:
+  - {flag: -includecstdint, gcc: ">=13", version: <1.14,
+     why: "A test program of UCX before 1.14 lacks an include that GCC 13's headers do not make up for."}
+  - {flag: -Wno-error, gcc: ">=10", version: <1.13}
+  - {flag: -Wno-error, gcc: ">=13", version: <1.15}
+  - {flag: -Wno-error, gcc: ">=14", version: <1.19}
+  - {flag: -Wno-error, gcc: ">=15", version: <1.22}
+  - {flag: -Wno-error, gcc: ">=16", version: <1.23}
 proof:
   - file: bin/ucx_info
   - {run: ucx_info -v}
@@ -129,9 +149,7 @@ constraints:
   - {severity: error, version: 1.14.0, with: cuda, using: {cuda: ">=12"},
      why: "UCX 1.14.0 does not compile with CUDA 12, which changed cuGetProcAddress."}
   - {severity: error, version: <1.19, gcc: ">=15",
-     why: "UCX before 1.19 does not compile with GCC 15."}
-  - {severity: warning, version: <1.20.1, gcc: ">=15.2.1",
-     why: "UCX before 1.20.1 trips over the const-correct strchr that comes with GCC 15.2.1."}
+     why: "UCX before 1.19 does not compile with GCC 15, as it gives the templates of omp.h C linkage."}
   - {severity: warning, version: <1.19.1, with: cuda, using: {cuda: ">=13"},
      why: "UCX supports CUDA 13 from 1.19.1."}
   - {severity: warning, version: <1.18.1, arch: x86_64, with: cuda, using: {cuda: 12.9.*},
