@@ -17,7 +17,7 @@ from stackgen.model.stack import PackageChoice
 # What stackgen reads in a package's folder, besides the scripts that its recipe names.
 PACKAGE_FILES = (
     *("recipe.yaml", "releases.tsv", "options.tsv", "autoconf-options.tsv"),
-    *("reading.yaml", "launch.yaml", "verify.yaml", "signatures.yaml"),
+    *("reading.yaml", "launch.yaml", "verify.yaml", "signatures.yaml", "images.yaml"),
 )
 
 

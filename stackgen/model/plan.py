@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from stackgen.model.distro import Distro
+from stackgen.model.distro import Distro, OsRelease
 from stackgen.model.recipe import OriginKind, Proof, Recipe, Repository
 from stackgen.model.stack import Ssh, Stack
 
@@ -198,9 +198,22 @@ class SystemInstall(Frozen, frozen=True, kw_only=True):
     # What the vendors' repositories need before they can be used.
     prerequisites: tuple[str, ...] = ()
     setup: tuple[Commands, ...] = ()
+    # More packages, each with the one in the base image whose version it must have.
+    matched: tuple[tuple[str, str], ...] = ()
+
+
+class BaseChecks(Frozen, frozen=True, kw_only=True):
+    """What the build must find out about a base image, since its name does not tell."""
+
+    # By distro, the stack's own first.
+    systems: dict[str, OsRelease] = {}
+    # Each SDK, with the link that leads to the base image's own copy, if it has one.
+    sdks: tuple[tuple[Package, str], ...] = ()
+    may_list_vendors: bool = False
 
 
 class PlannedImage(Frozen, frozen=True, kw_only=True):
+    base_checks: BaseChecks
     # System packages by purpose.
     fetch: tuple[str, ...]
     toolchain: tuple[str, ...]

@@ -106,13 +106,17 @@ class Matrix(Table, frozen=True, kw_only=True):
     exclude: tuple[Exclusion, ...] = ()
 
 
+class UnsaidDistro(str):
+    """The distro of a stack that names none, unless its base image tells another."""
+
+
 class Stack(Table, frozen=True, kw_only=True):
     format: Format = 1
     name: StackName | None = None
     release: Release = "1"
     target: Word
     gpu: tuple[Word, ...] = ()
-    distro: Word = "el9"
+    distro: Word = UnsaidDistro("el9")
     arch: Name = "x86_64"
     prefix: Prefix | None = None
     recipes: tuple[str, ...] = ()

@@ -32,8 +32,7 @@ class StackIdentity(Struct, frozen=True):
 def identify(request: Request, graph: Graph) -> StackIdentity:
     stack, namesake = request.stack, _namesake(request, graph)
     version = namesake.version or "0"
-    axes = {"gpu": "-".join(request.gpus) or "cpu", "distro": stack.distro, "arch": request.arch}
-    name = (stack.name or f"{namesake.name}{parse_version(version)[0]}-{{gpu}}").format_map(axes)
+    name = request.with_axes(stack.name or f"{namesake.name}{parse_version(version)[0]}-{{gpu}}")
     gpus = " and ".join(item.recipe.title for item in graph.packages.values() if item.name in request.gpus)
     with_gpus = f" with {gpus}" if gpus else ""
     return StackIdentity(
@@ -42,8 +41,8 @@ def identify(request: Request, graph: Graph) -> StackIdentity:
         description=f"{namesake.label}{with_gpus} for {request.distro.title} on {request.arch}.",
         target=request.target,
         namesake=namesake.name,
-        prefix=_checked_prefix((stack.prefix or f"/opt/{name}").format_map(axes), stack.prefix),
-        base=(stack.image.base or request.distro.base).format_map(axes),
+        prefix=_checked_prefix(request.with_axes(stack.prefix or f"/opt/{name}"), stack.prefix),
+        base=request.base_name,
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from stackgen.model.conditions import Situation
-from stackgen.model.plan import Package, PlannedImage, Setting, SystemInstall
+from stackgen.model.plan import BaseChecks, Package, PlannedImage, Setting, SystemInstall
 from stackgen.model.stack import Stack
 from stackgen.resolve.identity import StackIdentity
 from stackgen.resolve.links import core_checks, link_checks
@@ -27,6 +27,7 @@ def plan_image(
     ssh = stack.image.ssh
     ssh_env = _ssh_environment(packages, situation) if ssh else ()
     return PlannedImage(
+        base_checks=BaseChecks(),
         fetch=unique(system.row("fetch", "build") + (system.row("gpg", "build") if runtime.vendors else ())),
         toolchain=unique(
             [*system.row("toolchain", "build"), *stack.toolchain.packages, *runtime.prerequisites]

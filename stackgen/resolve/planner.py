@@ -30,6 +30,13 @@ def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
     packages = with_packaging(packages, identity.name, identity.namesake, toolchain.packages, added)
 
     warnings += maker.warnings + _credential_warnings(packages, request) + _unread_recipes(catalog)
+    image = plan_image(stack, identity, packages, maker.system, graph.situation)
+    if request.base:
+        from stackgen.resolve.on_base import base_notes, base_warnings, fit_to_base
+
+        image = fit_to_base(image, request.base, packages, stack.image.packages)
+        notes += base_notes(request.base, packages)
+        warnings += base_warnings(request.base, packages, stack)
     # In a matrix, a choice may well be meant for other entries.
     if not in_matrix:
         warnings += _unused_choices(request, graph)
@@ -40,13 +47,13 @@ def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
         target=request.target,
         namesake=identity.namesake,
         gpu=request.gpus,
-        distro_name=stack.distro,
+        distro_name=request.stack.distro,
         distro=request.distro,
         arch=request.arch,
         prefix=identity.prefix,
         base=identity.base,
         toolchain=toolchain,
-        image=plan_image(stack, identity, packages, maker.system, graph.situation),
+        image=image,
         packages=packages,
         search_paths=search_paths(packages, identity.prefix),
         notes=tuple(notes),

@@ -1,7 +1,7 @@
 """A stack with its names checked against the recipes."""
 
 import re
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +13,9 @@ from stackgen.load.choices import parse_gpus, split_pin
 from stackgen.model.distro import Arch
 from stackgen.model.recipe import Recipe
 from stackgen.model.stack import PackageChoice, Stack
+
+if TYPE_CHECKING:
+    from stackgen.resolve.base_image import BaseImage
 
 _ARCH_ALIASES = {"amd64": "x86_64", "x86-64": "x86_64", "arm64": "aarch64"}
 _ORIGINS = ("source", "vendor", "bundled", "distro")
@@ -28,7 +31,8 @@ class Wish(Struct, frozen=True):
 
 class Request:
     def __init__(self, stack: Stack, catalog: Catalog) -> None:
-        self.stack = stack
+        # `stack` has the distro that the base image tells, and `written` does not.
+        self.stack = self.written = stack
         self.catalog = catalog
         self.target, version = split_pin(stack.target, version_required=False)
         catalog.require_package(self.target)
@@ -50,10 +54,31 @@ class Request:
                 )
             self.choices[self.target] = replace(self.choice(self.target), version=written or version)
         self._check()
+        self.base_name = self.with_axes(stack.image.base or self.distro.base)
+        self.base = self._chosen_base()
+        if self.base:
+            self.stack = replace(stack, distro=self.base.distro_name)
+            self.distro, self.catalog = self.base.distro, self.base.catalog
         self._wishes: dict[str, dict[str, Wish]] = {}
 
     def choice(self, name: str) -> PackageChoice:
         return self.choices.get(name, _NO_CHOICE)
+
+    @property
+    def axes(self) -> dict[str, str]:
+        return {"gpu": "-".join(self.gpus) or "cpu", "distro": self.stack.distro, "arch": self.arch}
+
+    def with_axes(self, text: str) -> str:
+        return located(text.format_map(self.axes), place_of(text))
+
+    def _chosen_base(self) -> "BaseImage | None":
+        """None for a built-in distro's own image, which needs no look."""
+        site_has_distros = len(self.catalog.files("distros")) > 1 if self.catalog.site_dirs else False
+        if self.base_name == self.distro.base and not site_has_distros:
+            return None
+        from stackgen.resolve.base_image import choose_base
+
+        return choose_base(self.base_name, self.stack, self.choices, self.catalog)
 
     @property
     def gcc(self) -> str:
