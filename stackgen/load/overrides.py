@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from stackgen.model.stack import PackageChoice, Stack
+from stackgen.model.stack import Asked, PackageChoice, Stack
 
 
 def with_keys(stack: Stack, keys: dict[str, Any]) -> Stack:
@@ -36,3 +36,10 @@ def with_features(stack: Stack, on: Sequence[str], off: Sequence[str]) -> Stack:
     return replace(
         stack, packages=packages, with_=(*rest(stack.with_), *on), without=(*rest(stack.without), *off)
     )
+
+
+def marked_if_rendered(stack: Stack, text: str) -> Stack:
+    """A rendered stack file that lacks the record of what was asked gets an empty one."""
+    if stack.asked is None and text.startswith("# Written by stackgen."):
+        return replace(stack, asked=Asked())
+    return stack

@@ -1,5 +1,7 @@
 """A stack file. docs/stack-file.md describes each key."""
 
+from enum import Enum
+
 from msgspec import Struct, field
 
 from stackgen.model.scalars import (
@@ -106,8 +108,34 @@ class Matrix(Table, frozen=True, kw_only=True):
     exclude: tuple[Exclusion, ...] = ()
 
 
-class UnsaidDistro(str):
-    """The distro of a stack that names none, unless its base image tells another."""
+class AskedPackage(Table, frozen=True, kw_only=True):
+    version: VersionText | None = None
+    origin: Origin | None = field(default=None, name="from")
+    with_: tuple[Name, ...] = field(default=(), name="with")
+    without: tuple[Name, ...] = ()
+
+
+class Asked(Table, frozen=True, kw_only=True):
+    """In a rendered folder's stack file: what the user said, of all that stackgen can also choose itself.
+
+    A file that was rendered without this record has an empty one, with no `target`.
+    """
+
+    target: Word | None = None
+    name: StackName | None = None
+    distro: Word | None = None
+    prefix: Prefix | None = None
+    base: ImageName | None = None
+    with_: tuple[Name, ...] = field(default=(), name="with")
+    without: tuple[Name, ...] = ()
+    packages: dict[Name, AskedPackage] = {}
+
+
+class Unsaid(str, Enum):
+    """A default that can be told from the same value in writing."""
+
+    DISTRO = "el9"
+    __str__ = str.__str__
 
 
 class Stack(Table, frozen=True, kw_only=True):
@@ -116,7 +144,7 @@ class Stack(Table, frozen=True, kw_only=True):
     release: Release = "1"
     target: Word
     gpu: tuple[Word, ...] = ()
-    distro: Word = UnsaidDistro("el9")
+    distro: Word = Unsaid.DISTRO
     arch: Name = "x86_64"
     prefix: Prefix | None = None
     recipes: tuple[str, ...] = ()
@@ -127,3 +155,10 @@ class Stack(Table, frozen=True, kw_only=True):
     toolchain: Toolchain = Toolchain()
     image: Image = Image()
     matrix: Matrix | None = None
+    asked: Asked | None = None
+
+
+class ReopenedStack(Stack, frozen=True, kw_only=True):
+    """A rendered stack without what stackgen chose. Its `earlier` versions stay while nothing speaks against them."""
+
+    earlier: dict[str, str] = {}

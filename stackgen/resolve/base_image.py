@@ -10,7 +10,7 @@ from stackgen.load.images import RecognisedImage, image_files, recognise
 from stackgen.model.distro import Distro
 from stackgen.model.images import ImageLibrary
 from stackgen.model.recipe import Recipe, Release, System
-from stackgen.model.stack import PackageChoice, Stack, UnsaidDistro
+from stackgen.model.stack import PackageChoice, Stack, Unsaid
 
 
 class BaseImage(Struct, frozen=True, kw_only=True):
@@ -73,7 +73,7 @@ def _links(known: RecognisedImage | None, catalog: Catalog) -> dict[str, str]:
 
 
 def _distro_name(image: str, known: RecognisedImage, stack: Stack, catalog: Catalog) -> str:
-    unsaid = isinstance(stack.distro, UnsaidDistro)
+    unsaid = stack.distro is Unsaid.DISTRO
     if unsaid and known.distro:
         return located(known.distro, place_of(image))
     given = catalog.distro(stack.distro)

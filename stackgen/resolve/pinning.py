@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from stackgen.model.plan import Package
-from stackgen.model.stack import Mirror, PackageChoice, Source, Stack
+from stackgen.model.stack import Asked, AskedPackage, Mirror, PackageChoice, Source, Stack, Unsaid
 from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.graph import Graph
 from stackgen.resolve.identity import StackIdentity
 from stackgen.resolve.request import Request
+from stackgen.resolve.system import unique
 
 
 def pinned_stack(
@@ -21,12 +22,37 @@ def pinned_stack(
         release=stack.release,
         target=request.target,
         gpu=request.gpus or ("none",),
-        distro=stack.distro,
+        distro=str(stack.distro),
         arch=request.arch,
         prefix=identity.prefix,
         packages={item.name: _pinned_choice(item, graph.packages[item.name], request) for item in packages},
         toolchain=stack.toolchain,
         image=replace(stack.image, base=identity.base),
+        asked=_asked(request, graph) if stack.asked is None else stack.asked,
+    )
+
+
+def _asked(request: Request, graph: Graph) -> Asked:
+    stack = request.written
+    packages = {}
+    for name in graph.packages:
+        choice = request.choice(name)
+        if choice.version or choice.origin or choice.with_ or choice.without:
+            packages[name] = AskedPackage(
+                version=choice.version,
+                origin=choice.origin and graph.packages[name].where,
+                with_=unique(choice.with_),
+                without=unique(choice.without),
+            )
+    return Asked(
+        target=request.target,
+        name=stack.name,
+        distro=None if stack.distro is Unsaid.DISTRO else stack.distro,
+        prefix=stack.prefix,
+        base=stack.image.base,
+        with_=unique(stack.with_),
+        without=unique(stack.without),
+        packages=packages,
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from stackgen.base.errors import located, place_of
 from stackgen.base.urls import without_credentials
 from stackgen.load.catalog import Catalog
 from stackgen.model.plan import Notice, Package, Plan, PlannedToolchain, Setting
@@ -40,6 +41,7 @@ def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
     # In a matrix, a choice may well be meant for other entries.
     if not in_matrix:
         warnings += _unused_choices(request, graph)
+    distro = request.stack.distro
     return Plan(
         name=identity.name,
         release=stack.release,
@@ -47,7 +49,7 @@ def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
         target=request.target,
         namesake=identity.namesake,
         gpu=request.gpus,
-        distro_name=request.stack.distro,
+        distro_name=located(str(distro), place_of(distro)),
         distro=request.distro,
         arch=request.arch,
         prefix=identity.prefix,

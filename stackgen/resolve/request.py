@@ -12,7 +12,7 @@ from stackgen.load.catalog import Catalog
 from stackgen.load.choices import parse_gpus, split_pin
 from stackgen.model.distro import Arch
 from stackgen.model.recipe import Recipe
-from stackgen.model.stack import PackageChoice, Stack
+from stackgen.model.stack import PackageChoice, ReopenedStack, Stack
 
 if TYPE_CHECKING:
     from stackgen.resolve.base_image import BaseImage
@@ -128,11 +128,19 @@ class Request:
 
     def candidates(self, name: str) -> list[str]:
         """Known releases, the most wanted first. The target stays within its newest series."""
+        releases = self.catalog.recipe(name).releases
+        earlier = self.stack.earlier.get(name) if isinstance(self.stack, ReopenedStack) else None
+        if earlier and earlier in releases:
+            return list(dict.fromkeys([earlier, *self._usual_candidates(name, earlier)]))
+        return self._usual_candidates(name, next(iter(releases), "0"))
+
+    def _usual_candidates(self, name: str, newest: str) -> list[str]:
         recipe = self.catalog.recipe(name)
         releases = list(recipe.releases)
-        if name == self.target and releases:
-            series = parse_version(releases[0])[:2]
-            return [release for release in releases if parse_version(release)[:2] == series]
+        if name == self.target:
+            return [
+                release for release in releases if parse_version(release)[:2] == parse_version(newest)[:2]
+            ]
         preferred = [release for release in releases if recipe.prefer and in_range(release, recipe.prefer)]
         start = releases.index(preferred[0]) if preferred else 0
         # From there to the oldest, then the newer ones from the nearest on.

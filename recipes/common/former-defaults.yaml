@@ -1,0 +1,5 @@
+# The default releases of folders whose stack.yaml has no `asked`. There, any other release was pinned or steered.
+hwloc: 2.13.0
+libfabric: 2.5.1
+openmpi: 5.0.10
+ucx: 1.20.1

@@ -1,0 +1,135 @@
+"""Takes what stackgen chose out of a rendered folder's stack, so that it can follow a new option.
+
+Each change is kept only if the stack still plans the same. So a value that was edited by hand stays.
+"""
+
+import re
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from stackgen.base.errors import Place, StackgenError, located, place_of
+from stackgen.load.catalog import Catalog
+from stackgen.load.images import recognise
+from stackgen.load.overrides import with_choice
+from stackgen.load.typed import convert
+from stackgen.model.stack import Asked, AskedPackage, PackageChoice, ReopenedStack, Stack, Unsaid
+from stackgen.resolve.planner import resolve
+
+_FORMER_DEFAULTS = ("common", "former-defaults.yaml")
+
+
+def reopened(stack: Stack) -> Stack:
+    """A stack that does not plan as it stands is left whole, since the new option may be what mends it."""
+    if stack.asked is None:
+        return stack
+    try:
+        reopener = _Reopener(stack)
+    except StackgenError:
+        return stack
+    reopener.restore_words()
+    # A package's origin may follow from another's version, and a feature from an origin.
+    for step in (reopener.free_origin, reopener.free_version, reopener.free_features, reopener.drop_if_empty):
+        for name in stack.packages:
+            step(name)
+    reopener.free_identity()
+    return replace(reopener.stack, matrix=stack.matrix)
+
+
+class _Reopener:
+    def __init__(self, stack: Stack) -> None:
+        self.asked = stack.asked or Asked()
+        self.has_record = self.asked.target is not None
+        self.catalog = Catalog(stack.recipes)
+        self.stack: Any = ReopenedStack(**asdict(stack) | {"asked": None, "matrix": None})
+        self.rendered = stack
+        self.outcome = self.outcome_of(self.stack)
+
+    def outcome_of(self, stack: Stack) -> Stack:
+        return replace(resolve(stack, self.catalog).pinned, asked=None)
+
+    def attempt(self, changed: Stack) -> bool:
+        try:
+            same = changed == self.stack or self.outcome_of(changed) == self.outcome
+        except StackgenError:
+            return False
+        if same:
+            self.stack = changed
+        return same
+
+    def attempt_choice(self, name: str, **keys: Any) -> bool:
+        return self.attempt(with_choice(self.stack, name, **keys))
+
+    def asked_of(self, name: str) -> AskedPackage:
+        return self.asked.packages.get(name, AskedPackage())
+
+    def restore_words(self) -> None:
+        """What was said of the whole stack also reaches a package that joins it later."""
+        stack, asked = self.stack, self.asked
+        if self.attempt(
+            replace(stack, with_=stack.with_ + asked.with_, without=stack.without + asked.without)
+        ):
+            return
+        for key in ("with_", "without"):
+            for word in getattr(asked, key):
+                self.attempt(replace(self.stack, **{key: (*getattr(self.stack, key), word)}))
+
+    def free_origin(self, name: str) -> None:
+        self.attempt_choice(name, sha256=None)
+        if not self.asked_of(name).origin:
+            self.attempt_choice(name, origin=None)
+
+    def free_version(self, name: str) -> None:
+        version = self.stack.packages[name].version
+        if self.attempt_choice(name, version=self.asked_of(name).version) or not self.was_default(name):
+            return
+        unpinned = with_choice(self.stack, name, version=None)
+        self.attempt(replace(unpinned, earlier={**self.stack.earlier, name: version}))
+
+    def was_default(self, name: str) -> bool:
+        """Whether the recipes have moved on. Whoever edits a version by hand has to remove its checksum."""
+        choice = self.rendered.packages[name]
+        if self.has_record:
+            return bool(choice.sha256) and not self.asked_of(name).version
+        place = Place(self.catalog.files(*_FORMER_DEFAULTS)[-1], 1)
+        return choice.version == convert(self.catalog.overlaid(*_FORMER_DEFAULTS), dict[str, str], place).get(
+            name
+        )
+
+    def free_features(self, name: str) -> None:
+        asked = self.asked_of(name)
+        if self.attempt_choice(name, with_=asked.with_, without=asked.without):
+            return
+        for key in ("without", "with_"):
+            for word in getattr(self.stack.packages[name], key):
+                if word not in getattr(asked, key):
+                    rest = tuple(other for other in getattr(self.stack.packages[name], key) if other != word)
+                    self.attempt_choice(name, **{key: rest})
+
+    def drop_if_empty(self, name: str) -> None:
+        if self.stack.packages[name] == PackageChoice():
+            others = {other: choice for other, choice in self.stack.packages.items() if other != name}
+            self.attempt(replace(self.stack, packages=others))
+
+    def free_identity(self) -> None:
+        for key in ("prefix", "name"):
+            if not self.attempt(replace(self.stack, **{key: getattr(self.asked, key)})):
+                self.attempt(replace(self.stack, **{key: self.with_placeholders(getattr(self.stack, key))}))
+        base = self.stack.image.base
+        if not self.attempt_base(self.asked.base) and base and not recognise(base, self.catalog):
+            self.attempt_base(self.with_placeholders(base))
+        if not self.asked.distro:
+            self.attempt(replace(self.stack, distro=Unsaid.DISTRO))
+
+    def attempt_base(self, base: str | None) -> bool:
+        return self.attempt(replace(self.stack, image=replace(self.stack.image, base=base)))
+
+    def with_placeholders(self, text: str | None) -> str | None:
+        """With no record to say otherwise, site-mpi-cuda in a CUDA stack was site-mpi-{gpu}."""
+        if text is None or self.has_record:
+            return text
+        outcome, changed = self.outcome, str(text)
+        gpu = "cpu" if outcome.gpu == ("none",) else "-".join(outcome.gpu)
+        for axis, value in (("gpu", gpu), ("distro", outcome.distro), ("arch", outcome.arch)):
+            changed = re.sub(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", f"{{{axis}}}", changed)
+        return located(changed, place_of(text))
