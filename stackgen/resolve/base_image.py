@@ -114,7 +114,8 @@ def _with_contents(base: BaseImage, known: RecognisedImage, choices: dict[str, P
     version = exact.rpartition(".")[0] if sdk.any_patch else exact
     recipes = {known.sdk: _narrowed(sdk, version, own_repository=bool(choice.repository))}
     versions: dict[str, str | None] = {known.sdk: version}
-    has, same_version = list(known.entry.has), {}
+    has = list(known.entry.has)
+    same_version: dict[str, str] = {}
     for name, system_packages in known.entry.brings.items():
         recipe, library = base.catalog.recipe(name), known.libraries.get(name, ImageLibrary())
         choice, held = choices.get(name, PackageChoice()), library.versions.get(exact)

@@ -41,7 +41,8 @@ class _Reopener:
         self.asked = stack.asked or Asked()
         self.has_record = self.asked.target is not None
         self.catalog = Catalog(stack.recipes)
-        self.stack: Any = ReopenedStack(**asdict(stack) | {"asked": None, "matrix": None})
+        self.stack: Stack = replace(ReopenedStack(**asdict(stack)), asked=None, matrix=None)
+        self.earlier: dict[str, str] = {}
         self.rendered = stack
         self.outcome = self.outcome_of(self.stack)
 
@@ -81,10 +82,17 @@ class _Reopener:
 
     def free_version(self, name: str) -> None:
         version = self.stack.packages[name].version
-        if self.attempt_choice(name, version=self.asked_of(name).version) or not self.was_default(name):
+        asked = self.asked_of(name).version
+        if self.attempt_choice(name, version=asked) or version is None:
             return
-        unpinned = with_choice(self.stack, name, version=None)
-        self.attempt(replace(unpinned, earlier={**self.stack.earlier, name: version}))
+        # The version may be all that still says to build it.
+        if not asked and self.attempt_choice(name, version=None, origin=self.rendered.packages[name].origin):
+            return
+        unpinned = replace(
+            with_choice(self.stack, name, version=None), earlier={**self.earlier, name: version}
+        )
+        if self.was_default(name) and self.attempt(unpinned):
+            self.earlier[name] = version
 
     def was_default(self, name: str) -> bool:
         """Whether the recipes have moved on. Whoever edits a version by hand has to remove its checksum."""
