@@ -95,7 +95,7 @@ def _matches(name: str, catalog: Catalog) -> Iterator[tuple[str, KnownImage, dic
 
 
 def _distro_for(system: str, catalog: Catalog) -> str | None:
-    """A rebuild such as alma9 only names another base, so its images are those of the distro that it is like."""
+    """A rebuild such as alma9 only names another base, so its images count as its parent's."""
     name = find_distro(system, catalog.distro_names, catalog.files)
     if name is None:
         return None

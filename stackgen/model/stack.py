@@ -159,6 +159,6 @@ class Stack(Table, frozen=True, kw_only=True):
 
 
 class ReopenedStack(Stack, frozen=True, kw_only=True):
-    """A rendered stack without what stackgen chose. Its `earlier` versions stay while nothing speaks against them."""
+    """A rendered stack without what stackgen chose. `earlier` versions stay unless steered away from."""
 
     earlier: dict[str, str] = {}

@@ -147,7 +147,7 @@ def _check_pin(base: BaseImage, recipe: Recipe, held: str, choice: PackageChoice
 
 
 def _narrowed(recipe: Recipe, version: str | None, own_repository: bool = False) -> Recipe:
-    """One release, from the repository that the image has. Doubts on whether that release exists are settled."""
+    """One release, from the repository that the image has. That the release exists is beyond doubt."""
     vendor = recipe.vendor
     if vendor and not own_repository:
         vendor = replace(vendor, repositories=())

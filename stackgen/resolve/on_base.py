@@ -1,4 +1,4 @@
-"""Fits a planned image to its base: it adds only what the base lacks, and checks what we do not know of it."""
+"""Fits a planned image to its base: it adds what the base lacks, and checks what we do not know."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase

@@ -20,13 +20,13 @@ _FORMER_DEFAULTS = ("common", "former-defaults.yaml")
 
 
 def reopened(stack: Stack) -> Stack:
-    """A stack that does not plan as it stands is left whole, since the new option may be what mends it."""
     if stack.asked is None:
         return stack
     try:
         reopener = _Reopener(stack)
     except StackgenError:
-        return stack
+        # The new option may be what mends it.
+        return _without_usual_identity(stack, stack.asked)
     reopener.restore_words()
     # A package's origin may follow from another's version, and a feature from an origin.
     for step in (reopener.free_origin, reopener.free_version, reopener.free_features, reopener.drop_if_empty):
@@ -34,6 +34,23 @@ def reopened(stack: Stack) -> Stack:
             step(name)
     reopener.free_identity()
     return replace(reopener.stack, matrix=stack.matrix)
+
+
+def _without_usual_identity(stack: Stack, asked: Asked) -> Stack:
+    """For a stack that does not plan as it stands, so that no change can be tried."""
+    if not asked.prefix and stack.prefix == f"/opt/{stack.name}":
+        stack = replace(stack, prefix=None)
+    usual_name = rf"({'|'.join(map(re.escape, stack.packages))})\d+-{re.escape(_gpu_word(stack))}"
+    if not asked.name and re.fullmatch(usual_name, stack.name or ""):
+        stack = replace(stack, name=None)
+    catalog = Catalog(stack.recipes)
+    if not asked.base and stack.image.base in [catalog.distro(name).base for name in catalog.distro_names]:
+        stack = replace(stack, image=replace(stack.image, base=None))
+    return stack
+
+
+def _gpu_word(stack: Stack) -> str:
+    return "cpu" if stack.gpu == ("none",) else "-".join(stack.gpu)
 
 
 class _Reopener:
@@ -137,7 +154,6 @@ class _Reopener:
         if text is None or self.has_record:
             return text
         outcome, changed = self.outcome, str(text)
-        gpu = "cpu" if outcome.gpu == ("none",) else "-".join(outcome.gpu)
-        for axis, value in (("gpu", gpu), ("distro", outcome.distro), ("arch", outcome.arch)):
+        for axis, value in (("gpu", _gpu_word(outcome)), ("distro", outcome.distro), ("arch", outcome.arch)):
             changed = re.sub(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", f"{{{axis}}}", changed)
         return located(changed, place_of(text))
