@@ -2,3 +2,10 @@
 forward: [FI_]
 settings:
   - {when: device, scope: ranks, name: FI_TCP_IFACE}
+  # On loopback, the bare tcp provider is given no address and cannot listen.
+  - {when: [ofi, loopback], scope: ranks, name: FI_PROVIDER, value: "tcp;ofi_rxm"}
+cautions:
+  - when: [ofi, network]
+    unless: device
+    unless_set: FI_TCP_IFACE
+    why: --interface steers libfabric only where it names one device, not a subnet or a list.

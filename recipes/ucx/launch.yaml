@@ -5,3 +5,7 @@ gpu_variables:
   - name: UCX_TLS
     match: '^\^|\b(all|cuda|cuda_copy|rocm|rocm_copy)\b'
     why: it names neither cuda nor rocm, so UCX will take GPU memory for host memory. Add one of them.
+cautions:
+  - when: [ucx, interface]
+    unless_set: UCX_NET_DEVICES
+    why: --interface does not steer UCX. To do so, add --env UCX_NET_DEVICES=DEVICE, as mlx5_0:1 or eth1.

@@ -11,7 +11,7 @@ def stack(program, tmp_path):
         program(
             "ompi_info",
             f"echo ompi:version:full:{version}; echo 'mca:pml:ucx:version:\"mca:2.1.0\"'\n"
-            f"echo 'mpi_extensions: affinity, cuda, rocm'\n"
+            f"echo 'mpi_extensions: affinity, cuda, rocm'; echo mca:coll:cuda:\n"
             f"echo mca:mpi:base:param:mpi_built_with_cuda_support:value:{has_cuda}",
         )
         for file in files:

@@ -5,6 +5,7 @@ import sys
 
 from stackgen.base.findings import Finding
 from stackgen.cli.recipes_option import add_recipes_argument
+from stackgen.cli.repeats import warn_of_repeats
 from stackgen.cli.report import add_fail_on, exit_status, show_findings, show_findings_json
 from stackgen.cli.terminal import show
 from stackgen.cluster.doctor.diagnosis import diagnose_file, diagnose_stream
@@ -14,6 +15,7 @@ STDIN = "<stdin>"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    warn_of_repeats(parser)
     parser.add_argument("logs", nargs="+", metavar="LOG", help="plain or packed; - is standard input")
     add_recipes_argument(parser)
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")

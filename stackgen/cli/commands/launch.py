@@ -8,9 +8,11 @@ from contextlib import redirect_stdout
 from stackgen.base.errors import EXIT_FAILED, EXIT_OK, Place, StackgenError
 from stackgen.cli.launch_options import Count, add_job_arguments, job_from
 from stackgen.cli.recipes_option import add_recipes_argument
+from stackgen.cli.repeats import warn_of_repeats
 from stackgen.cli.report import exit_status, show_findings
 from stackgen.cli.terminal import show, show_json, tell, warn
 from stackgen.cluster.launch import request
+from stackgen.cluster.launch.cautions import cautions
 from stackgen.cluster.launch.dialect import read_dialects
 from stackgen.cluster.launch.job import MpiJob
 from stackgen.cluster.launch.launcher import Launcher, find_launcher
@@ -22,6 +24,7 @@ from stackgen.model.scalars import VersionText
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    warn_of_repeats(parser)
     add_job_arguments(parser)
     add = parser.add_argument
     add("--launcher", choices=["mpirun", "srun"], help="default: srun in a Slurm job, if it has PMIx")
@@ -38,22 +41,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.json and not args.dry_run:
         raise StackgenError("a running job has no JSON", Place("--json"), "Add --dry-run.")
-    job = job_from(args)
+    if args.prefix == "":
+        raise StackgenError("it names no folder", Place("--prefix"), "Leave it out to use PATH.")
+    if "timeout" in args.given and not args.check:
+        warn("--timeout has no effect without --check; it does not limit the job")
+    job = asked = job_from(args)
     timeout = int(convert_text(args.timeout, Count, "--timeout"))
-    version = convert_text(args.mpi_version, VersionText, "--mpi-version") if args.mpi_version else None
+    version = args.mpi_version
+    if version is not None:
+        version = convert_text(version, VersionText, "--mpi-version")
     catalog = Catalog(args.recipes)
     launcher = find_launcher(read_dialects(catalog), args.prefix, args.mpi, version)
     job = request.with_inherited_ssh(job, launcher.dialect, os.environ)
     uses_srun = request.uses_srun(job, launcher.dialect, args.launcher)
     line = srun_line(job, launcher, os.environ) if uses_srun else mpirun_line(job, launcher, os.environ)
 
-    for caution in request.cautions(job, launcher.dialect, os.environ):
+    for caution in cautions(asked, launcher, os.environ, under_srun=uses_srun, runs_here=not args.dry_run):
         warn(caution)
-    if not uses_srun:
-        for caution in request.launcher_cautions(
-            job, launcher.dialect, os.environ, runs_here=not args.dry_run
-        ):
-            warn(caution)
     if args.check and not _hosts_are_ready(job, launcher, timeout, catalog):
         return EXIT_FAILED
     if not args.dry_run:

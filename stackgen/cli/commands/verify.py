@@ -1,16 +1,19 @@
 """stackgen verify"""
 
 import argparse
+import re
 
 from stackgen.cli.recipes_option import add_recipes_argument
+from stackgen.cli.repeats import warn_of_repeats
 from stackgen.cli.report import add_fail_on, exit_status, show_findings, show_findings_json
-from stackgen.cli.terminal import show, show_table
+from stackgen.cli.terminal import show, show_table, warn
 from stackgen.cluster.verify.gpu import Support
 from stackgen.cluster.verify.report import Verification, json_fields, parse_gpus, verify
 from stackgen.load.catalog import Catalog
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    warn_of_repeats(parser)
     add = parser.add_argument
     add("prefix", metavar="PREFIX", help="the folder that holds the stack's bin/ and lib/")
     add("--gpu", action="append", default=[], metavar="GPU,…", help="what it must have, as cuda,rocm")
@@ -22,7 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     catalog = Catalog(args.recipes)
-    result = verify(args.prefix, catalog, parse_gpus(args.gpu, catalog), run=args.run)
+    wanted = parse_gpus(args.gpu, catalog)
+    if wanted and "none" in re.split(r"[\s,]+", ",".join(args.gpu).lower()):
+        warn(f"--gpu none has no effect beside {', '.join(wanted)}")
+    result = verify(args.prefix, catalog, wanted, run=args.run)
     if args.json:
         show_findings_json(result.findings, **json_fields(result))
     else:

@@ -26,8 +26,10 @@ FILE = "launch.yaml"
 RANKS, ENVIRONMENT, OPTION = "ranks", "environment", "option"
 
 Occasion = Literal[
-    "ssh", "ssh_args", "dotted_names", "odd_names", "interface", "network", "device", "tcp", "ucx", "ofi"
-]
+    "ssh", "ssh_args", "dotted_names", "odd_names",
+    "interface", "network", "device", "loopback",
+    "tcp", "ucx", "ofi",
+]  # fmt: skip
 
 
 class Scope(Versioned, frozen=True, kw_only=True):
@@ -40,7 +42,7 @@ class Scope(Versioned, frozen=True, kw_only=True):
 
 
 class Spelling(Versioned, frozen=True, kw_only=True):
-    when: Occasion
+    when: tuple[Occasion, ...]
     scope: Name
     name: str
     value: str = "{value}"
@@ -55,6 +57,15 @@ class Intercepted(Versioned, frozen=True, kw_only=True):
 class GpuVariable(Table, frozen=True, kw_only=True):
     name: Variable
     match: str
+    why: str
+
+
+class Caution(Table, frozen=True, kw_only=True):
+    """A warning for options that do less together than they seem to."""
+
+    when: tuple[Occasion, ...]
+    unless: tuple[Occasion, ...] = ()
+    unless_set: Variable | None = None
     why: str
 
 
@@ -90,6 +101,7 @@ class LaunchFile(Table, frozen=True, kw_only=True):
     forward: tuple[Variable, ...] = ()
     settings: tuple[Spelling, ...] = ()
     gpu_variables: tuple[GpuVariable, ...] = ()
+    cautions: tuple[Caution, ...] = ()
 
 
 class MpiLaunchFile(LaunchFile, frozen=True, kw_only=True):
@@ -129,6 +141,7 @@ def read_dialects(catalog: Catalog) -> dict[str, Dialect]:
         forward=tuple(prefix for file in others for prefix in file.forward),
         settings=tuple(setting for file in others for setting in file.settings),
         gpu_variables=tuple(variable for file in others for variable in file.gpu_variables),
+        cautions=tuple(caution for file in others for caution in file.cautions),
     )
     return {name: _read_dialect(catalog, name, shared) for name in mpis}
 
@@ -166,6 +179,8 @@ def _check_shared_keys(file: LaunchFile, scopes: Iterable[str]) -> None:
             raise StackgenError(
                 f'unknown scope "{setting.scope}"', setting.scope, suggest(setting.scope, known)
             )
+        if not setting.when:
+            raise StackgenError("this setting has an empty `when`", setting.name, "Name an occasion.")
         require_fields(setting.value, ["value"])
     for variable in file.gpu_variables:
         checked_regex(variable.match)

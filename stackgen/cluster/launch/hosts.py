@@ -85,6 +85,16 @@ def read_hostfile(path: str) -> list[Host]:
     return list(hosts.values())
 
 
+def read_hostfiles(paths: Iterable[str]) -> list[Host]:
+    hosts: dict[str, Host] = {}
+    for path in dict.fromkeys(paths):
+        for host in read_hostfile(path):
+            if hosts.setdefault(host.name, host) != host:
+                message = f"{host.name} has other slots or another port in an earlier hostfile"
+                raise StackgenError(message, Place(path), "List each host in one file.")
+    return list(hosts.values())
+
+
 def total_slots(hosts: Iterable[Host]) -> int | None:
     """None unless each host says how many it has."""
     counts = [host.slots or 0 for host in hosts]

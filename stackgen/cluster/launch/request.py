@@ -1,10 +1,8 @@
 """Checks the values of launch's options, alone and together."""
 
 import ipaddress
-import os
 import re
-import socket
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -13,8 +11,6 @@ from stackgen.cluster.launch.dialect import Dialect
 from stackgen.cluster.launch.hosts import Host
 from stackgen.cluster.launch.job import MpiJob
 from stackgen.cluster.launch.slurm import srun_has_plugin
-
-SSH_PORT = 22
 
 
 def parse_program(words: Sequence[str]) -> tuple[str, ...]:
@@ -57,12 +53,6 @@ def _is_subnet(text: str) -> bool:
     return "/" in text
 
 
-def _is_missing_here(interface: str) -> bool:
-    """A subnet is left to mpirun, which says so when nothing matches it."""
-    devices = {name for _, name in socket.if_nameindex()}
-    return not any("/" in part or part.partition(":")[0] in devices for part in interface.split(","))
-
-
 def shared_port(hosts: Sequence[Host], port: int | None) -> int | None:
     """The one port of all hosts, from --ssh-port or the hostfile. None where they differ."""
     ports = {host.port or port for host in hosts} or {port}
@@ -86,28 +76,3 @@ def uses_srun(job: MpiJob, dialect: Dialect, chosen: str | None) -> bool:
         return chosen == "srun"
     # Without the MPI's plugin, srun would start each rank as a world of its own.
     return job.allocation is not None and not job.hosts and srun_has_plugin(dialect.own.slurm_plugin)
-
-
-def cautions(job: MpiJob, dialect: Dialect, environ: Mapping[str, str]) -> Iterator[str]:
-    """What is allowed but probably not meant."""
-    for host in job.hosts:
-        if host.slots == SSH_PORT:
-            yield f"{host.name}:{SSH_PORT} means {SSH_PORT} slots. A port goes in --ssh-port."
-    if job.bind_gpu:
-        for variable in dialect.own.gpu_variables + dialect.shared.gpu_variables:
-            value = job.env.get(variable.name) or environ.get(variable.name)
-            if value and not re.search(variable.match, value):
-                yield f"{variable.name} is {value}: {variable.why}"
-
-
-def launcher_cautions(
-    job: MpiJob, dialect: Dialect, environ: Mapping[str, str], *, runs_here: bool
-) -> Iterator[str]:
-    """What will stop the MPI's own launcher, though not srun."""
-    own = dialect.own
-    allowed_by_variables = own.root_variables and all(environ.get(name) == "1" for name in own.root_variables)
-    if own.options.allow_root and os.geteuid() == 0 and not (job.allow_root or allowed_by_variables):
-        yield f"{own.launcher} refuses to run as root. Use another user, or add --allow-root."
-    # The launcher may exit before its own message about this is printed.
-    if runs_here and job.interface and _is_missing_here(job.interface):
-        yield f"this host has no interface {job.interface}, and {own.launcher} needs it here too"

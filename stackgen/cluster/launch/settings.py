@@ -7,6 +7,7 @@ from stackgen.base.errors import Place, StackgenError
 from stackgen.cluster.launch.dialect import ENVIRONMENT, FILE, OPTION, RANKS, Scope, Spelling
 from stackgen.cluster.launch.job import MpiJob
 from stackgen.cluster.launch.launcher import Launcher
+from stackgen.cluster.launch.network import has_only_loopback, is_loopback
 
 _YES = "1"
 
@@ -23,12 +24,15 @@ class Assignment(NamedTuple):
 
 def assignments(job: MpiJob, launcher: Launcher, *, under_srun: bool) -> list[Assignment]:
     """Under srun there is no launcher to set up, so only what the ranks read is left."""
-    occasions = _occasions(job)
+    occasions = occasions_of(job)
     scopes = {scope.name: scope for scope in launcher.select(launcher.dialect.own.scopes)}
 
     def chosen(spellings: tuple[Spelling, ...]) -> list[tuple[str, Assignment]]:
-        called_for = [spelling for spelling in launcher.select(spellings) if spelling.when in occasions]
-        pairs = [(each.when, _assign(each, occasions[each.when], scopes, launcher)) for each in called_for]
+        pairs = [
+            (each.when[0], _assign(each, occasions[each.when[0]], scopes, launcher))
+            for each in launcher.select(spellings)
+            if all(when in occasions for when in each.when)
+        ]
         return [
             (when, assignment) for when, assignment in pairs if assignment.read_by_ranks or not under_srun
         ]
@@ -38,7 +42,7 @@ def assignments(job: MpiJob, launcher: Launcher, *, under_srun: bool) -> list[As
     return [assignment for _, assignment in own + chosen(launcher.dialect.shared.settings)]
 
 
-def _occasions(job: MpiJob) -> dict[str, str]:
+def occasions_of(job: MpiJob) -> dict[str, str]:
     """Each `when` that holds for this job, with its value."""
     occasions = _interface_occasions(job.interface) if job.interface else {}
     if job.hosts and not job.allocation:
@@ -49,6 +53,8 @@ def _occasions(job: MpiJob) -> dict[str, str]:
         occasions["dotted_names"] = _YES
     if any(re.search("[_@]", host.name) for host in job.hosts):
         occasions["odd_names"] = _YES
+    if has_only_loopback(job):
+        occasions["loopback"] = _YES
     if job.transport:
         occasions[job.transport] = _YES
     return occasions
@@ -56,7 +62,7 @@ def _occasions(job: MpiJob) -> dict[str, str]:
 
 def _interface_occasions(interface: str) -> dict[str, str]:
     occasions = {"interface": interface}
-    networks = [part for part in interface.split(",") if part != "lo" and not part.startswith("127.")]
+    networks = [part for part in interface.split(",") if not is_loopback(part)]
     if networks:
         occasions["network"] = ",".join(networks)
     if "," not in interface and "/" not in interface:
