@@ -6,6 +6,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from stackgen.base.errors import place_of
 from stackgen.load.catalog import Catalog
 from stackgen.model.distro import OsRelease
 from stackgen.model.plan import BaseChecks, Notice, Package, PlannedImage, SystemInstall
@@ -80,7 +81,7 @@ def base_warnings(base: BaseImage, packages: Sequence[Package], stack: Stack) ->
     known, messages = base.known, []
     if known and known.variant and known.variant.warning:
         messages.append(f"{base.name}: {known.variant.warning}")
-    on_purpose = stack.gpu and not any(package.recipe.gpu for package in packages)
+    on_purpose = any(map(place_of, stack.gpu)) and not any(package.recipe.gpu for package in packages)
     if known and known.sdk and not on_purpose and all(package.name != known.sdk for package in packages):
         title = base.catalog.recipe(known.sdk).title
         messages.append(f"{base.name} has {title}, but the stack is built without it. Use --gpu {known.sdk}.")
