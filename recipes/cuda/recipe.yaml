@@ -13,7 +13,7 @@ image_env: {NVIDIA_VISIBLE_DEVICES: all, NVIDIA_DRIVER_CAPABILITIES: "compute,ut
 
 # NVIDIA's package names carry the major and minor version only.
 any_patch: true
-releases: {12.0, 12.1, 12.2, 12.3, 12.4, 12.5, 12.6, 12.8, 12.9, 13.0, 13.1, 13.2}
+releases: {12.0, 12.1, 12.2, 12.3, 12.4, 12.5, 12.6, 12.8, 12.9, 13.0, 13.1, 13.2, 13.3, 13.4, 13.5}
 prefer: 12.9.*  # the last that supports V100, and it runs on older drivers than 13
 
 vendor:
@@ -42,6 +42,11 @@ vendor:
       key: 3bf863cc.pub
       fingerprint: EB693B3035CD5710E231E123A4B469963BF863CC
       prerequisites: [ca-certificates]
+    - distro: ubuntu26.04
+      url: https://developer.download.nvidia.com/compute/cuda/repos/ubuntu2604/{vendor_arch}
+      key: 60DF8A40.pub
+      fingerprint: 14BAFBC7562AD710CA04E69905FBB6DA60DF8A40
+      prerequisites: [ca-certificates]
     - distro: debian12
       url: https://developer.download.nvidia.com/compute/cuda/repos/debian12/{vendor_arch}
       key: 3bf863cc.pub
@@ -67,10 +72,12 @@ vendor:
     - {part: nvml, family: deb, build: "cuda-nvml-dev-{major}-{minor}"}
 
 constraints:
-  - {severity: warning, from: {cuda: vendor}, distro: el10, version: "!=13.0.*",
-     why: "CUDA 13.0 is the only release that we have seen in NVIDIA's repository for EL 10."}
-  - {severity: warning, from: {cuda: vendor}, distro: debian13, version: "!=13.1.*",
-     why: "CUDA 13.1 is the only release that we have seen in NVIDIA's repository for Debian 13."}
+  - {severity: warning, from: {cuda: vendor}, distro: el10, version: <13,
+     why: "We have seen NVIDIA's packages for EL 10 from CUDA 13.0 only."}
+  - {severity: warning, from: {cuda: vendor}, distro: debian13, version: <13.1,
+     why: "We have seen NVIDIA's packages for Debian 13 from CUDA 13.1 only."}
+  - {severity: warning, from: {cuda: vendor}, distro: ubuntu26.04, version: <13.3,
+     why: "We have seen NVIDIA's packages for Ubuntu 26.04 from CUDA 13.3 only."}
   - {severity: warning, from: {cuda: vendor}, distro: ubuntu24.04, version: <12.5,
      why: "NVIDIA's packages for Ubuntu 24.04 begin with CUDA 12.5."}
   - {severity: note, from: {cuda: vendor}, distro: debian12,

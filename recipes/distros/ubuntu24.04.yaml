@@ -9,3 +9,4 @@ packages:  # renamed for the 64-bit time_t
   libevent: {build: [libevent-dev], run: [libevent-core-2.1-7t64, libevent-pthreads-2.1-7t64]}
   pmix: {build: [libpmix-dev], run: [libpmix2t64]}
   verbs: {build: [libibverbs-dev, librdmacm-dev], run: [ibverbs-providers, libibverbs1, librdmacm1t64]}
+versions: {hwloc: 2.10.0, libevent: 2.1.12, libfabric: 1.17.0, pmix: 5.0.1, ucx: 1.16.0}

@@ -8,10 +8,13 @@ also_called: [amd, hip]
 arches: [x86_64]
 libraries: [libamdhip64, libhsa-runtime64, libhsakmt, librocm_smi64, libamd_smi]
 
-# After 7.2, AMD's repositories have another layout, with other keys and package names.
+# Up to 7.2, each release has a repository of its own. Later ones share a repository, and their package names
+# carry the major and minor version only.
+any_patch: true
 releases: {6.0.0, 6.0.2, 6.1.0, 6.1.1, 6.1.2, 6.2.0, 6.2.1, 6.2.2, 6.2.4, 6.3.0, 6.3.1, 6.3.2, 6.3.3,
            6.4.0, 6.4.1, 6.4.2, 6.4.3, 6.4.4, 7.0.0, 7.0.1, 7.0.2, 7.1.0, 7.1.1,
-           7.2.0, 7.2.1, 7.2.2, 7.2.3, 7.2.4}
+           7.2.0, 7.2.1, 7.2.2, 7.2.3, 7.2.4, 7.14, 10.0, 10.1}
+prefer: 7.2.*  # the last whose run-time libraries come without the compiler
 
 vendor:
   root: /opt/rocm-{version}
@@ -19,6 +22,7 @@ vendor:
   repositories:
     - &rpm
       distro: el8
+      version: <7.3
       url: https://repo.radeon.com/rocm/el8/{short_version}/main
       key: https://repo.radeon.com/rocm/rocm.gpg.key
       fingerprint: CA8BB4727A47B4D09B4EE8969386B48A1A693C5C
@@ -26,6 +30,8 @@ vendor:
       prerequisites: [epel-release]
     - {<<: *rpm, distro: el9, url: "https://repo.radeon.com/rocm/el9/{short_version}/main"}
     - {<<: *rpm, distro: el10, url: "https://repo.radeon.com/rocm/el10/{short_version}/main"}
+    - {<<: *rpm, distro: el8, version: <6.2, url: "https://repo.radeon.com/rocm/rhel8/{short_version}/main"}
+    - {<<: *rpm, distro: el9, version: <6.2, url: "https://repo.radeon.com/rocm/rhel9/{short_version}/main"}
     - &deb
       <<: *rpm
       distro: [ubuntu22.04, debian12]
@@ -35,14 +41,61 @@ vendor:
       priority: 600  # the distro has packages of the same names
       prerequisites: [ca-certificates]
     - {<<: *deb, distro: [ubuntu24.04, debian13], suite: noble main}
+    # This fingerprint is the one that AMD pins in its own packaging, in ROCm/TheRock.
+    - &rpm7
+      distro: el8
+      version: ">=7.3,<10"
+      url: https://repo.amd.com/rocm/packages-multi-arch/rhel8/x86_64
+      key: https://repo.amd.com/rocm/packages-multi-arch/gpg/rocm.gpg
+      fingerprint: D0F004A0025A1145C7807FCD0701EAC4D5E02107
+      root: /opt/rocm/core-{major}.{minor}
+    - {<<: *rpm7, distro: el9, url: "https://repo.amd.com/rocm/packages-multi-arch/rhel9/x86_64"}
+    - {<<: *rpm7, distro: el10, url: "https://repo.amd.com/rocm/packages-multi-arch/rhel10/x86_64"}
+    - &deb7
+      <<: *rpm7
+      distro: debian12
+      url: https://repo.amd.com/rocm/packages-multi-arch/debian12
+      suite: stable main
+      prerequisites: [ca-certificates]
+    - {<<: *deb7, distro: debian13, url: "https://repo.amd.com/rocm/packages-multi-arch/debian13"}
+    - {<<: *deb7, distro: ubuntu22.04, url: "https://repo.amd.com/rocm/packages-multi-arch/ubuntu2204"}
+    - {<<: *deb7, distro: ubuntu24.04, url: "https://repo.amd.com/rocm/packages-multi-arch/ubuntu2404"}
+    - {<<: *deb7, distro: ubuntu26.04, url: "https://repo.amd.com/rocm/packages-multi-arch/ubuntu2604"}
+    # The same key, at another address.
+    - &rpm10
+      distro: el8
+      version: ">=10"
+      url: https://stable.repo.amd.com/rocm/core/packages/rhel8/x86_64
+      key: https://stable.repo.amd.com/rocm/gpg/packages.gpg
+      fingerprint: D0F004A0025A1145C7807FCD0701EAC4D5E02107
+      root: /opt/rocm/core-{major}.{minor}
+    - {<<: *rpm10, distro: el9, url: "https://stable.repo.amd.com/rocm/core/packages/rhel9/x86_64"}
+    - {<<: *rpm10, distro: el10, url: "https://stable.repo.amd.com/rocm/core/packages/rhel10/x86_64"}
+    - &deb10
+      <<: *rpm10
+      distro: debian12
+      url: https://stable.repo.amd.com/rocm/core/packages/debian12
+      suite: stable main
+      prerequisites: [ca-certificates]
+    - {<<: *deb10, distro: debian13, url: "https://stable.repo.amd.com/rocm/core/packages/debian13"}
+    - {<<: *deb10, distro: ubuntu22.04, url: "https://stable.repo.amd.com/rocm/core/packages/ubuntu2204"}
+    - {<<: *deb10, distro: ubuntu24.04, url: "https://stable.repo.amd.com/rocm/core/packages/ubuntu2404"}
+    - {<<: *deb10, distro: ubuntu26.04, url: "https://stable.repo.amd.com/rocm/core/packages/ubuntu2604"}
+  release_package: {name: rocm-core, releases: <7.3, side_by_side: true}
   packages:
-    - {part: hsa, family: rpm, build: hsa-rocr-devel, run: hsa-rocr}
-    - {part: hsa, family: deb, build: hsa-rocr-dev, run: hsa-rocr}
+    - {part: hsa, version: <7.3, family: rpm, build: hsa-rocr-devel, run: hsa-rocr}
+    - {part: hsa, version: <7.3, family: deb, build: hsa-rocr-dev, run: hsa-rocr}
     - {part: hsakmt, version: <6.3, family: rpm, build: hsakmt-roct-devel}
     - {part: hsakmt, version: <6.3, family: deb, build: hsakmt-roct-dev}
-    - {part: hip, family: rpm, build: hip-devel, run: hip-runtime-amd}
-    - {part: hip, family: deb, build: hip-dev, run: hip-runtime-amd}
-    - {part: smi, build: rocm-smi-lib, run: rocm-smi-lib}
+    - {part: hip, version: <7.3, family: rpm, build: hip-devel, run: hip-runtime-amd}
+    - {part: hip, version: <7.3, family: deb, build: hip-dev, run: hip-runtime-amd}
+    - {part: smi, version: <7.3, build: rocm-smi-lib, run: rocm-smi-lib}
+    - {part: [hsa, hip], version: ">=7.3", run: "amdrocm-runtime{major}.{minor}"}
+    - {part: [hsa, hip], version: ">=7.3", family: rpm, build: "amdrocm-runtime-devel{major}.{minor}"}
+    - {part: [hsa, hip], version: ">=7.3", family: deb, build: "amdrocm-runtime-dev{major}.{minor}"}
+    - {part: smi, version: ">=7.3,<10.1", build: "amdrocm-base{major}.{minor}", run: "amdrocm-base{major}.{minor}"}
+    # ROCm SMI is gone from 10.1, which leaves AMD SMI.
+    - {part: smi, version: ">=10.1", build: "amdrocm-amdsmi{major}.{minor}", run: "amdrocm-amdsmi{major}.{minor}"}
 
 distro:
   root: /opt/rocm-debian
@@ -66,3 +119,5 @@ constraints:
      why: "AMD supports Debian 12 from ROCm 6.3.1."}
   - {severity: warning, from: {rocm: vendor}, distro: ubuntu24.04, version: <6.2,
      why: "AMD's packages for Ubuntu 24.04 begin with ROCm 6.2."}
+  - {severity: note, version: ">=7.3",
+     why: "We have not built this stack with a ROCm after 7.2; the proofs stop a build that lacks it."}

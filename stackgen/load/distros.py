@@ -1,10 +1,12 @@
 """Reads a distro: its own files, those of the distros that it is `like`, and its family's package names."""
 
+import os
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from stackgen.base.errors import Place, StackgenError, located, nearest, place_of, suggest
+from stackgen.base.paths import RECIPES
 from stackgen.load.overlay import overlay_files
 from stackgen.load.typed import convert
 from stackgen.load.yamlfile import Entries, Node
@@ -60,8 +62,9 @@ def read_distro(name: str, known: Sequence[str], files: Files) -> tuple[Distro, 
             del tree[key]
         tree.update(not_inherited)
     distro = convert(tree, Distro, Place(paths[-1], 1))
-    paths = files("distros", "packages", f"{distro.family}.yaml")
-    usual = convert(overlay_files(paths), dict[Name, SystemNames], Place(paths[-1], 1))
+    tables = files("distros", "packages", f"{distro.family}.yaml")
+    usual = convert(overlay_files(tables), dict[Name, SystemNames], Place(tables[-1], 1))
+    distro = _without_outdated(distro, paths, tables[1:])
     others = [plain_name(word) for word in (*lineage, *aliases) if plain_name(word) not in known]
     return replace(distro, packages=usual | distro.packages), tuple(dict.fromkeys(lineage + others))
 
@@ -80,8 +83,13 @@ def _keys(paths: Sequence[str]) -> dict[str, Node]:
 
 
 def _aliases(paths: Sequence[str]) -> list[str]:
-    written = _keys(paths).get("also_called")
-    return [word for word in (written if isinstance(written, list) else [written]) if isinstance(word, str)]
+    return _words(_keys(paths).get("also_called"))
+
+
+def _words(node: Node) -> list[str]:
+    """A list's words, a mapping's keys, or the one word."""
+    words = node if isinstance(node, list | dict) else [node]
+    return [located(word.lower(), place_of(word)) for word in words if isinstance(word, str)]
 
 
 def _spellings(known: Sequence[str], files: Files) -> dict[str, str]:
@@ -92,6 +100,21 @@ def _spellings(known: Sequence[str], files: Files) -> dict[str, str]:
             if other != name:
                 raise StackgenError(f'"{alias}" names both {other} and {name}', alias, "Remove one of them.")
     return spellings | {plain_name(name): name for name in known}
+
+
+def _without_outdated(distro: Distro, paths: Sequence[str], site_tables: Sequence[str]) -> Distro:
+    """Where a site names other packages for a row, what an earlier file said of that row is void."""
+    renamed = set(_keys(site_tables))
+    for path in paths:
+        keys = _keys([path])
+        if not path.startswith(os.path.join(RECIPES, "")):
+            renamed |= {*_words(keys.get("packages"))}
+            renamed -= {*_words(keys.get("versions")), *_words(keys.get("lacks"))}
+    return replace(
+        distro,
+        versions={name: version for name, version in distro.versions.items() if name not in renamed},
+        lacks=tuple(name for name in distro.lacks if name not in renamed),
+    )
 
 
 def _os_release(paths: Sequence[str]) -> Node:

@@ -42,6 +42,8 @@ class Distro(Table, frozen=True, kw_only=True):
     os_release: OsRelease | None = None
     build_repositories: tuple[Name, ...] = ()
     packages: dict[Name, SystemNames] = {}
+    versions: dict[Name, VersionText] = {}
+    lacks: tuple[Name, ...] = ()
 
     @property
     def package_manager(self) -> str:

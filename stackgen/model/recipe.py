@@ -147,11 +147,25 @@ class Extension(Table, frozen=True, kw_only=True):
 class Repository(Condition, frozen=True, kw_only=True):
     url: str
     key: str
-    fingerprint: Fingerprint
+    # Without one, the stack must give it.
+    fingerprint: Fingerprint | None = None
+    # Where its packages install, if not in the usual root.
+    root: str | None = None
     suite: str = "/"
     apt_origin: str = ""
     priority: int | None = None
     prerequisites: tuple[SystemPackage, ...] = ()
+
+
+class ReleasePackage(Table, frozen=True, kw_only=True):
+    """The system package whose version tells the release, where the others' names and versions do not."""
+
+    shorthand = "name"
+
+    name: SystemPackage
+    releases: Range = ">=0"
+    # Each package also exists with the release appended to its name.
+    side_by_side: bool = False
 
 
 class Packaged(Table, frozen=True, kw_only=True):
@@ -161,6 +175,7 @@ class Packaged(Table, frozen=True, kw_only=True):
     arch_names: dict[Arch, Name] = {}
     repositories: tuple[Repository, ...] = ()
     packages: tuple[System, ...] = ()
+    release_package: ReleasePackage | None = None
     setup: tuple[Step, ...] = ()
 
 

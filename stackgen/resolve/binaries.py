@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from stackgen.base.versions import in_range, parse_version
 from stackgen.model.plan import BinaryPackage, Package, Packaging, Plugins, Requirement
+from stackgen.model.recipe import ReleasePackage
 
 _MODULE_FOLDER = "/usr/share/modulefiles"
 
@@ -30,6 +32,7 @@ class _Splitter:
         self.packages = {package.name: package for package in packages}
         self.stack = stack
         self.toolchain = toolchain
+        self.tied = {name: tied for package in packages for name, tied in self.ties_of(package).items()}
 
     def split(self, package: Package) -> Packaging:
         recipe, itself = package.recipe, self.sibling(package)
@@ -39,7 +42,7 @@ class _Splitter:
             version=_version_of(package),
             summary=recipe.summary or recipe.title,
             description=f"{recipe.title} of the {self.stack} stack",
-            requires=_from_system(package.run_packages) + siblings,
+            requires=self.at_run_time(package.run_packages) + siblings,
         )
         return Packaging(
             main=main,
@@ -60,7 +63,7 @@ class _Splitter:
             version=_version_of(package),
             summary=f"{plugins.title} support for {package.recipe.title}",
             description=f"The files of {main.name} that need {plugins.title} at run time.",
-            requires=(main, *below, *_from_system(plugins.requires)),
+            requires=(main, *below, *self.at_run_time(plugins.requires)),
             files=plugins.files,
         )
 
@@ -74,7 +77,7 @@ class _Splitter:
             version=_version_of(namesake),
             summary=f"The whole {self.stack} stack",
             description="Brings every package of the stack, GPU support included.",
-            requires=(*everything, *_from_system(added)),
+            requires=(*everything, *self.at_run_time(added)),
         )
         modulefile = "/".join(filter(None, (_MODULE_FOLDER, namesake.recipe.module_family, self.stack)))
         return replace(packaging, extras=(*packaging.extras, whole), modulefile=modulefile)
@@ -84,6 +87,25 @@ class _Splitter:
         return Requirement(
             name=f"{self.stack}-{package.name}{suffix}", version=_version_of(package), sibling=True
         )
+
+    def at_run_time(self, names: Iterable[str]) -> tuple[Requirement, ...]:
+        return tuple(self.tied.get(item.name, item) for item in _from_system(names))
+
+    def ties_of(self, package: Package) -> dict[str, Requirement]:
+        """RUNPATH names one release's folder, so that release is required where the names do not say it.
+
+        A vendor's package with no repository of its own is part of the SDK that it needs.
+        """
+        vendor = package.recipe.vendor
+        if package.origin != "vendor" or not vendor:
+            return {}
+        sdks = [package] if vendor.repositories else [package, *map(self.packages.__getitem__, package.needs)]
+        for sdk in sdks:
+            marker = sdk.recipe.vendor.release_package if sdk.recipe.vendor else None
+            if sdk.origin == "vendor" and marker and sdk.version and in_range(sdk.version, marker.releases):
+                unpinned = [name for name in package.run_packages if "=" not in name]
+                return {name: _of_release(name, sdk.version, marker) for name in unpinned}
+        return {}
 
     def unrequired(self, package: Package) -> tuple[str, ...]:
         """No system package provides the stack's libraries, and requiring a driver's would install it."""
@@ -97,6 +119,14 @@ class _Splitter:
 def _version_of(package: Package) -> str:
     """A dash parts a package's version from its release."""
     return (package.version or "0").replace("-", "_")
+
+
+def _of_release(name: str, release: str, marker: ReleasePackage) -> Requirement:
+    """One of rpm's boolean dependencies. A build number follows the release, as in 7.2.4.70204."""
+    parts = parse_version(release)[: release.count(".") + 1]
+    following = ".".join(map(str, (*parts[:-1], parts[-1] + 1)))
+    plain = f"({name} and ({marker.name} >= {release} with {marker.name} < {following}))"
+    return Requirement(name=f"({plain} or {name}{release})" if marker.side_by_side else plain)
 
 
 def _from_system(names: Iterable[str]) -> tuple[Requirement, ...]:

@@ -2,7 +2,9 @@
 
 from typing import cast
 
-from stackgen.model.recipe import Feature, Need, OriginKind, Packaged, Piece, Recipe
+from msgspec.structs import replace
+
+from stackgen.model.recipe import Feature, Need, OriginKind, Packaged, Pattern, Piece, Recipe, Repository
 
 
 class ChosenPackage:
@@ -13,11 +15,15 @@ class ChosenPackage:
         self.origin = cast(OriginKind, "path" if where.startswith("/") else where)
         self.version: str | None = None
         self.pinned = False
+        # Constraints judge it, but no rendered file states it: the distro may update its package.
+        self.distro_version: str | None = None
         self.features: dict[str, Feature] = {}
         # Features that cannot be had, each with the reason.
         self.unavailable: dict[str, str] = {}
         # Each names a package, also where the recipe says `mpi`.
         self.needs: list[Need] = []
+        # The recipe's row for this release and distro, where it comes from its vendor.
+        self.repository: Repository | None = None
 
     @property
     def pieces(self) -> list[tuple[str | None, Piece]]:
@@ -25,9 +31,12 @@ class ChosenPackage:
 
     @property
     def label(self) -> str:
-        return f"{self.recipe.title} {self.version}" if self.version else self.recipe.title
+        version = self.distro_version or self.version
+        return f"{self.recipe.title} {version}" if version else self.recipe.title
 
     @property
     def packaged(self) -> Packaged | None:
         """How it arrives, if from its vendor or from the distro."""
+        if self.recipe.vendor and self.repository and self.repository.root:
+            return replace(self.recipe.vendor, root=(Pattern(name=(self.repository.root,)),))
         return {"vendor": self.recipe.vendor, "distro": self.recipe.distro}.get(self.origin)

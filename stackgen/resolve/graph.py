@@ -9,6 +9,7 @@ from stackgen.base.errors import StackgenError, Unsupported
 from stackgen.model.conditions import Situation
 from stackgen.model.recipe import Feature, Need
 from stackgen.resolve.chosen import ChosenPackage
+from stackgen.resolve.distro_packages import check_packaged, version_from_distro, without_lacking
 from stackgen.resolve.features import asked_by, choose_features
 from stackgen.resolve.providers import check_one_provider, default_provider, named_provider
 from stackgen.resolve.request import Request
@@ -64,6 +65,11 @@ class _Walk:
         self.visit(self.request.target, (), self.request.target)
         for name, word in self.add_ons:
             self.visit(self.package_for(name, name), (), word)
+        for name, package in self.packages.items():
+            if package.origin == "vendor" and package.recipe.vendor:
+                # The last match wins, so that a site's row beats ours.
+                rows = reversed(package.recipe.vendor.repositories)
+                package.repository = next(self.situation.select(rows, name), None)
         return Graph(self.packages, self.providers, self.situation)
 
     def providers_in_place_of_defaults(self) -> dict[str, str]:
@@ -84,7 +90,7 @@ class _Walk:
                 f"these packages need each other: {cycle}", name, "Remove one of the `needs`."
             )
         package = self.choose(name, chain, word)
-        self.situation.versions[name] = package.version
+        self.situation.versions[name] = package.distro_version or package.version
         self.situation.origins[name] = "distro" if package.where == "/usr" else package.origin
         if package.origin == "source":
             choose_features(package, self.request, self.situation)
@@ -131,7 +137,7 @@ class _Walk:
                 f"{recipe.title} does not exist for {request.arch}, only for {' and '.join(recipe.arches)}"
             )
             raise Unsupported(message, word, f"Use --arch {recipe.arches[0]}, or leave {name} out.")
-        package = ChosenPackage(name, recipe, self.where_from(name, chain))
+        package = ChosenPackage(name, without_lacking(recipe, request), self.where_from(name, chain))
         self.check_origin(package, chain, request.choice(name).origin or word)
         package.version = request.pinned_version(name, package.origin)
         package.pinned = package.version is not None
@@ -139,6 +145,9 @@ class _Walk:
             package.version = self.versions[name]
         elif not package.pinned and package.origin in ("source", "vendor"):
             package.version = next(iter(request.candidates(name)), None)
+        if package.origin == "distro":
+            check_packaged(package, request, request.choice(name).origin or word)
+            package.distro_version = version_from_distro(package, request)
         if package.origin == "source" and package.version is None:
             hint = "Add `releases` to its recipe, or give `version` and `source` in the stack file."
             raise StackgenError(f"no release of {name} is known", recipe.name, hint)

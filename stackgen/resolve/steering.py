@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from stackgen.base.errors import Unsupported, place_of
 from stackgen.base.versions import parse_version
 from stackgen.model.plan import Notice
 from stackgen.resolve.chosen import ChosenPackage
+from stackgen.resolve.distro_packages import distro_notes, distro_warnings
 from stackgen.resolve.features import asked_by, check_wishes
 from stackgen.resolve.graph import Graph, build_graph
 from stackgen.resolve.request import Request
@@ -60,11 +62,12 @@ def settle(request: Request) -> Outcome:
         if name in graph.packages
     ]
     notes += [item.why for item in best.of("note")]
+    notes += distro_notes(graph.packages.values(), request)
     warnings = [
         Notice(message=f"{_subjects(graph, item)}: {item.why} {item.fix}".strip())
         for item in best.of("warning")
     ]
-    return Outcome(graph, notes, warnings)
+    return Outcome(graph, notes, warnings + distro_warnings(graph.packages.values(), request))
 
 
 def _steer(request: Request, best: _Trial) -> tuple[_Trial, dict[str, str]]:
@@ -111,6 +114,16 @@ def _objections(request: Request, graph: Graph) -> Iterator[Objection]:
                 others = [graph.providers.get(other, other) for other in constraint.using]
                 yield Objection(constraint.severity, constraint.why, (name, *others), constraint.fix)
         yield from _unmet_wishes(request, graph, package)
+        if _only_other_releases_are_served(graph, package):
+            why = f"The vendor has no repository of that release for {request.distro.title}."
+            yield Objection("error", why, (name,))
+
+
+def _only_other_releases_are_served(graph: Graph, package: ChosenPackage) -> bool:
+    if package.origin != "vendor" or package.repository or not package.packaged:
+        return False
+    rows = (replace(row, version=None) for row in package.packaged.repositories)
+    return any(graph.situation.holds(row, package.name) for row in rows)
 
 
 def _unmet_wishes(request: Request, graph: Graph, package: ChosenPackage) -> Iterator[Objection]:
@@ -134,11 +147,23 @@ def _refusal(request: Request, trial: _Trial, objection: Objection) -> Unsupport
     packages = [trial.graph.packages[name] for name in objection.about]
     hints = [objection.fix]
     for package in packages:
-        if release := _nearest_that_works(request, trial, package):
+        if package.origin == "distro":
+            hints.append(_other_than_the_distros(request, package))
+        elif release := _nearest_that_works(request, trial, package):
             hints.append(f"{package.recipe.title} {release} works: --pin {package.name}@{release}.")
     written = [objection.at, *(package.version for package in packages if package.pinned)]
+    written += [request.choice(package.name).origin for package in packages if package.origin == "distro"]
     at = next((text for text in written if place_of(text)), None)
     return Unsupported(f"{_subjects(trial.graph, objection)}: {objection.why}", at, " ".join(hints).strip())
+
+
+def _other_than_the_distros(request: Request, package: ChosenPackage) -> str:
+    name = package.name
+    origin = "vendor" if package.recipe.vendor else "source" if package.recipe.releases else "PATH"
+    return (
+        f"That {package.recipe.title} is {request.distro.title}'s own: use --from {name}={origin}. "
+        f"If your repositories have another, say which with --pin {name}@VERSION."
+    )
 
 
 def _nearest_that_works(request: Request, trial: _Trial, package: ChosenPackage) -> str | None:

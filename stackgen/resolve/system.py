@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from stackgen.base.errors import StackgenError, suggest
+from stackgen.base.errors import StackgenError, Unsupported, suggest
 from stackgen.model.plan import Plugins
 from stackgen.model.recipe import Need, System
 from stackgen.resolve.chosen import ChosenPackage
@@ -28,6 +28,9 @@ class SystemPackages:
     def row(self, need: str, role: Role) -> tuple[str, ...]:
         """The distro's names for one need."""
         table = self.request.distro.packages
+        if need in self.request.distro.lacks:
+            hint = f"If your repositories have one, name it under `packages: {need}` in a site's distro file."
+            raise Unsupported(f"{self.request.distro.title} has no package for {need}", need, hint)
         if need not in table:
             hint = suggest(
                 need, table, "Name packages directly, as {family: rpm, build: [NAME], run: [NAME]}."
