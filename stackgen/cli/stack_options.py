@@ -1,6 +1,7 @@
 """The options of every command that takes a STACK, laid over the stack file."""
 
 import argparse
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
@@ -91,10 +92,12 @@ def _split(text: str, separator: str, option: str, example: str) -> tuple[str, s
     return convert_text(name, scalars.Name, option), located(rest, Place(option))
 
 
-def plan_and_warn(stack: Stack, strict: bool = False) -> Planned:
+def plan_and_warn(
+    stack: Stack, strict: bool = False, visit: Callable[[Entry], None] = lambda entry: None
+) -> Planned:
     """Plans a stack and prints each warning once, however many entries share it."""
-    planned = plan_stack(stack)
-    warnings = {notice.message: notice for entry in planned.entries for notice in entry.plan.warnings}
+    planned = plan_stack(stack, visit)
+    warnings = {notice.message: notice for notice in planned.warnings}
     if strict:
         hint = "Remove or correct the flag; without --strict this is a warning."
         raise_all(
@@ -115,4 +118,4 @@ def only_entry(planned: Planned, what: str) -> Entry:
 
 
 def output_folder(args: argparse.Namespace, stack: Stack, planned: Planned) -> str:
-    return str(args.output or default_folder(stack, planned))
+    return str(args.output or default_folder(stack, planned.entries[0]))

@@ -15,6 +15,7 @@ from stackgen.load.memo import Memo
 from stackgen.load.outlines import Outline, outline_of, with_add_ons
 from stackgen.load.overlay import overlay_files
 from stackgen.load.recipe_checks import check_recipe
+from stackgen.load.secrets import without_secrets
 from stackgen.load.tables import read_options, read_releases
 from stackgen.load.typed import convert
 from stackgen.load.yamlfile import Node
@@ -160,7 +161,7 @@ class Catalog:
         """A site's files are read each time, so that messages can point into them."""
         if paths and self._are_built_in(paths):
             return self._memo.remembered(entry, read)
-        return read()
+        return without_secrets(read())
 
     def _are_built_in(self, paths: Sequence[str]) -> bool:
         site_dirs = tuple(os.path.join(folder, "") for folder in self.site_dirs)

@@ -1,6 +1,8 @@
 """From a stack file to a plan for each entry of its matrix."""
 
+import contextlib
 import re
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,8 +11,10 @@ from stackgen.base.errors import StackgenError, Unsupported
 from stackgen.load.catalog import Catalog
 from stackgen.load.local_files import site_copies, with_local_files
 from stackgen.load.matrix import expand
-from stackgen.model.plan import Plan
+from stackgen.load.secrets import secrets_in_copies, stack_without_secrets
+from stackgen.model.plan import Notice, Plan
 from stackgen.model.stack import Stack
+from stackgen.resolve.on_demand import OnDemand
 from stackgen.resolve.planner import resolve
 
 
@@ -22,41 +26,68 @@ class Entry(NamedTuple):
 
 
 class Planned(NamedTuple):
-    entries: list[Entry]
+    """A plan takes 40 KB, so each pass over `entries` makes them again. `warnings` has each message once."""
+
+    entries: Sequence[Entry]
     skipped: list[str]
+    warnings: Sequence[Notice] = ()
 
 
-def plan_stack(stack: Stack) -> Planned:
-    catalog = Catalog(stack.recipes)
-    stack = replace(
-        stack, packages={name: with_local_files(choice) for name, choice in stack.packages.items()}
-    )
-    recipe_dirs, recipe_files = site_copies(stack.recipes, "recipes")
-    template_dirs, template_files = site_copies(stack.templates, "templates")
-    entries, skipped = [], []
+def plan_stack(stack: Stack, visit: Callable[[Entry], None] = lambda entry: None) -> Planned:
+    """Plans every entry, and so raises whatever any of them would. `visit` sees each on the way."""
+    planner = _EntryPlanner(stack)
+    first, count, skipped = None, 0, []
+    warnings: dict[str, Notice] = {}
     refusal = None
-    for folder, combination in expand(stack):
+    for folder, combination in expand(planner.stack):
         try:
-            plan = resolve(combination, catalog, in_matrix=bool(folder))
+            entry = planner.entry(folder, combination)
         except Unsupported as error:
             refusal = error
             skipped.append(f"skipped {folder}: {error.message}")
             continue
-        pinned = replace(plan.pinned, recipes=recipe_dirs, templates=template_dirs)
-        plan = replace(
-            plan, pinned=pinned, site_files=recipe_files + template_files, template_dirs=stack.templates
-        )
-        entries.append(Entry(folder, plan))
-    if not entries:
+        first, count = first or entry, count + 1
+        warnings |= {notice.message: notice for notice in entry.plan.warnings}
+        visit(entry)
+    if first is None:
         raise refusal or StackgenError(
             "every entry of the matrix is excluded", stack.target, "Exclude fewer."
         )
-    return Planned(entries, skipped)
+    return Planned(OnDemand(first, count, planner.entries), skipped, list(warnings.values()))
 
 
-def default_folder(stack: Stack, planned: Planned) -> str:
+class _EntryPlanner:
+    """Holds what all entries share."""
+
+    def __init__(self, stack: Stack) -> None:
+        self._catalog = Catalog(stack.recipes)
+        stack, self._warnings = stack_without_secrets(stack)
+        choices = {name: with_local_files(choice) for name, choice in stack.packages.items()}
+        self.stack = replace(stack, packages=choices)
+        self._recipe_dirs, recipe_files = site_copies(stack.recipes, "recipes")
+        self._template_dirs, template_files = site_copies(stack.templates, "templates")
+        self._site_files = recipe_files + template_files
+        self._warnings += secrets_in_copies(stack, self._site_files)
+
+    def entry(self, folder: str, combination: Stack) -> Entry:
+        plan = resolve(combination, self._catalog, in_matrix=bool(folder))
+        plan = replace(
+            plan,
+            pinned=replace(plan.pinned, recipes=self._recipe_dirs, templates=self._template_dirs),
+            site_files=self._site_files,
+            template_dirs=self.stack.templates,
+            warnings=plan.warnings + self._warnings,
+        )
+        return Entry(folder, plan)
+
+    def entries(self) -> Iterator[Entry]:
+        for folder, combination in expand(self.stack):
+            with contextlib.suppress(Unsupported):
+                yield self.entry(folder, combination)
+
+
+def default_folder(stack: Stack, first: Entry) -> str:
     """The stack's name. For a matrix, that is the name without its {axes}, or else the target."""
-    first = planned.entries[0]
     if not first.folder:
         return first.plan.name
     return re.sub(r"[-_.]?\{\w+\}", "", stack.name or "").strip("-_.") or first.plan.target
