@@ -57,7 +57,7 @@ def keep(name: str, inputs: bytes, content: bytes) -> None:
 def _path_of(name: str) -> str | None:
     """None where there is no home folder. Each installation has its own entries."""
     folder = own_cache_dir()
-    if not os.path.isabs(folder):
+    if folder is None:
         return None
     return os.path.join(folder, f"compiled-{zlib.crc32(os.fsencode(CODE)):08x}", name)
 

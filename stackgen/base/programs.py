@@ -30,7 +30,7 @@ def capture(
             process = subprocess.Popen(
                 argv,
                 # Open MPI's programs do not start without HOME.
-                env={"HOME": os.path.expanduser("~"), **os.environ, "LC_ALL": "C", **(env or {})},
+                env={"HOME": _home(), **os.environ, "LC_ALL": "C", **(env or {})},
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
@@ -46,6 +46,12 @@ def capture(
             _stop(process)
         output.seek(0)
         return Answer(status, output.read(MAX_OUTPUT).decode(errors="replace"))
+
+
+def _home() -> str:
+    """Without a passwd entry `~` stays as it is, and a program would make a folder of that name."""
+    home = os.path.expanduser("~")
+    return home if os.path.isabs(home) else "/"
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

@@ -10,7 +10,7 @@ from importlib import import_module
 
 from stackgen import __version__
 from stackgen.base.errors import EXIT_BAD_INPUT, EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK, StackgenError
-from stackgen.cli.terminal import tell
+from stackgen.cli.terminal import flush_or_discard, stand_in_for_closed_streams, tell
 
 # Each is a module in stackgen.cli.commands with add_arguments(parser) and run(args).
 COMMANDS = {
@@ -52,6 +52,7 @@ def make_parser(loaded: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
 def program() -> int:
     """The entry point. Collecting garbage among the imports, and at exit, would cost a tenth of a render."""
     gc.set_threshold(100_000)
+    stand_in_for_closed_streams()
     status = main()
     if status == EXIT_OK:
         # A command that went well has closed its files and ended its threads, and its output is flushed.
@@ -64,11 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        named = [name for name in arguments[:1] if name in COMMANDS]
-        args = make_parser(named).parse_args(arguments)
-        status: int = args.run_command(args)
-        sys.stdout.flush()
-        return status
+        return _run(arguments or ["--help"])
     except StackgenError as error:
         tell(str(error), "red")
         return error.status
@@ -76,9 +73,26 @@ def main(argv: Sequence[str] | None = None) -> int:
         tell("interrupted")
         return EXIT_INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more at exit, which would print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return EXIT_FAILED
     except OSError as error:
         tell(f"{error.filename or 'error'}: {error.strerror or error}", "red")
         return EXIT_BAD_INPUT
+    except MemoryError:
+        tell("error: out of memory", "red")
+        return EXIT_FAILED
+    finally:
+        flush_or_discard(sys.stdout)
+        flush_or_discard(sys.stderr)
+
+
+def _run(arguments: list[str]) -> int:
+    named = [name for name in arguments[:1] if name in COMMANDS]
+    try:
+        args = make_parser(named).parse_args(arguments)
+    except SystemExit:
+        # argparse does not notice that its help could not be written.
+        sys.stdout.flush()
+        raise
+    status: int = args.run_command(args)
+    sys.stdout.flush()
+    return status

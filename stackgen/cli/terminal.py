@@ -1,5 +1,6 @@
 """Printing for the command layer: results to standard output, messages to standard error."""
 
+import contextlib
 import json
 import os
 import sys
@@ -7,6 +8,33 @@ from collections.abc import Mapping, Sequence
 from typing import TextIO
 
 from stackgen.base.text import printable
+from stackgen.base.urls import without_credentials
+
+
+def stand_in_for_closed_streams() -> None:
+    """After `2>&-`, print would fall back on standard output, and the next file would become number 2."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:
+            _point_at_nothing(number)
+            stream = open(number, "w" if number else "r", errors="backslashreplace", closefd=False)  # noqa: SIM115
+            setattr(sys, name, stream)
+
+
+def flush_or_discard(stream: TextIO) -> None:
+    """Python flushes once more at exit, and would answer a full disk or a closed pipe with a traceback."""
+    try:
+        stream.flush()
+    except OSError:
+        _point_at_nothing(stream.fileno())
+
+
+def _point_at_nothing(number: int) -> None:
+    nothing = os.open(os.devnull, os.O_RDWR)
+    if nothing == number:
+        os.set_inheritable(number, True)
+    else:
+        os.dup2(nothing, number)
+        os.close(nothing)
 
 
 def is_coloured(stream: TextIO) -> bool:
@@ -26,7 +54,9 @@ def show(text: str = "", style: str = "", stream: TextIO | None = None) -> None:
 
 
 def tell(text: str, style: str = "") -> None:
-    show(text, style, sys.stderr)
+    """A message that cannot be shown stops nothing."""
+    with contextlib.suppress(OSError):
+        show(without_credentials(text), style, sys.stderr)
 
 
 def warn(text: str) -> None:

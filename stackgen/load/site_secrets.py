@@ -1,9 +1,10 @@
-"""The copy of a site's file that a rendered folder may hold, and the warnings about the files that it copies."""
+"""The copy of a site's file that a rendered folder may hold, and the warnings about copied files."""
 
 import json
 import os
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -54,6 +55,8 @@ def _text_of(path: str) -> str:
         return ""  # Whatever reads or copies it tells of it.
 
 
+# Each entry of a matrix asks again.
+@lru_cache(256)
 def _public_text(name: str, text: str) -> str:
     """It has the same lines as `text`."""
     if name.endswith(".tsv"):

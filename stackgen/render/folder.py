@@ -1,194 +1,278 @@
-"""Writing a rendered directory: whole or not at all, and never over someone else's file."""
+"""Writing a rendered directory: whole or not at all, and never at the cost of what someone wrote."""
 
 import contextlib
+import errno
+import fcntl
+import itertools
 import os
-from collections.abc import Collection, Mapping
-from typing import NamedTuple
+import re
+from collections.abc import Iterator, Mapping
 
-from stackgen.base.digests import sha256_of_bytes
+from stackgen.base.digests import sha256_of
 from stackgen.base.errors import Place, StackgenError, raise_all
-from stackgen.render.engine import MARKER
+from stackgen.base.paths import own_cache_dir
+from stackgen.base.signals import signals_held
+from stackgen.render.changes import (
+    STACK_FILE,
+    Changes,
+    Inputs,
+    Survey,
+    helper_copied_to,
+    is_inside,
+    is_signed,
+)
 from stackgen.render.formats import File
-from stackgen.render.helpers import FOLDER as HELPERS
+from stackgen.render.manifest import MANIFEST, Manifest
 
-# Lists what stackgen wrote. A file that cannot carry the marker has its checksum here.
-MANIFEST = ".stackgen"
-_HEADER = f"# {MARKER}\n# The files that stackgen may replace or remove here.\n"
-_SIGNATURE = b"Written by stackgen."
+_STAGING = r"\.stackgen-[0-9a-f]{16}\.tmp"
+_BLOCK = 1 << 20
 
 
-class Changes(NamedTuple):
-    """Paths are relative to `folder`. `foreign` files are in the way, and were not written by stackgen."""
+class FolderWriter:
+    """New files wait in one hidden folder until `commit`. `close` removes whatever was not committed."""
 
-    folder: str
-    write: dict[str, bytes]
-    remove: list[str]
-    foreign: list[str]
+    def __init__(self, folder: str, force: bool) -> None:
+        self.changes: list[Changes] = []
+        self.warnings: list[str] = []
+        self._folder, self._force = folder, force
+        self._staging = os.path.join(folder, f".stackgen-{os.urandom(8).hex()}.tmp")
+        self._staged = 0
+        self._created: list[str] = []
+        self._refusals: list[StackgenError] = []
+        self._lock: int | None = None
 
-    @property
-    def stale(self) -> list[str]:
-        return sorted(name for name in (*self.write, *self.remove) if os.path.basename(name) != MANIFEST)
-
-    def without_absent_copies(self) -> "Changes":
-        """Many keep sources/ out of version control, and `fetch` puts the helpers' copies back."""
-        absent = [name for name in self.write if not os.path.lexists(os.path.join(self.folder, name))]
-        listed = written_before(self.folder)
-        harmless = {name for name in absent if name in listed and _original_of(name) in listed}
-        return self._replace(write={name: self.write[name] for name in self.write if name not in harmless})
-
-
-def restore_copies(folder: str, force: bool) -> None:
-    """Brings the copies in sources/ of the specs' helpers up to date."""
-    listed = written_before(folder)
-    contents = {}
-    for name in listed:
-        original = _original_of(name)
-        content = content_of(os.path.join(folder, original)) if original in listed else None
-        if content is not None and _is_inside(folder, name):
-            contents[name] = content
-    apply_changes(_changes_to_hold(folder, contents, listed), force)
-
-
-def _original_of(name: str) -> str:
-    """The helper that a file in sources/ would be a copy of."""
-    parent, file = os.path.split(name)
-    entry, last = os.path.split(parent)
-    return os.path.join(entry, HELPERS, file) if last == "sources" else ""
-
-
-def written_before(folder: str) -> dict[str, str]:
-    """The manifest: each name with its checksum, or with an empty one."""
-    entries = {}
-    for line in (content_of(os.path.join(folder, MANIFEST)) or b"").decode(errors="replace").splitlines():
-        name, _, digest = line.partition("\t")
-        if name and name[0] not in "#/" and ".." not in name.split("/") and "\0" not in name:
-            entries[name] = digest
-    return entries
-
-
-def plan_changes(folder: str, files: Mapping[str, File], kept: Collection[str] = ()) -> Changes:
-    """`kept` names earlier files that this render has no say in."""
-    before = written_before(folder)
-    contents = {name: file.read() for name, file in sorted(files.items())}
-    listed = {name: before[name] for name in kept}
-    for name, content in contents.items():
-        # The user's own patch may already lie where its copy would go; then it stays theirs.
-        if name in before or not _is_the_original(files[name], os.path.join(folder, name)):
-            listed[name] = _digest_to_list(files[name], content)
-    contents[MANIFEST] = _manifest(listed)
-
-    gone = [name for name in before if name not in contents and name not in kept]
-    remove = [
-        name
-        for name in gone
-        if _is_inside(folder, name) and _is_ours(os.path.join(folder, name), before[name])
-    ]
-    return _changes_to_hold(folder, contents, before)._replace(remove=remove)
-
-
-def _changes_to_hold(folder: str, contents: Mapping[str, bytes], before: Mapping[str, str]) -> Changes:
-    """What must be written for the folder to hold `contents`, and which files of others are in the way."""
-    write, foreign = {}, []
-    for name, content in contents.items():
-        path = os.path.join(folder, name)
-        if not os.path.lexists(path):
-            write[name] = content
-        elif content_of(path) != content:
-            write[name] = content
-            if not _is_ours(path, before.get(name)):
-                foreign.append(name)
-    return Changes(folder, write, [], foreign)
-
-
-def _digest_to_list(file: File, content: bytes) -> str:
-    return "" if file.path is None and _is_marked(content) else sha256_of_bytes(content)
-
-
-def _manifest(listed: Mapping[str, str]) -> bytes:
-    lines = sorted(f"{name}\t{digest}".rstrip() + "\n" for name, digest in listed.items())
-    return (_HEADER + "".join(lines)).encode()
-
-
-def _is_the_original(file: File, path: str) -> bool:
-    return file.path is not None and os.path.exists(path) and os.path.samefile(file.path, path)
-
-
-def _is_marked(content: bytes) -> bool:
-    return _SIGNATURE in content[:400]
-
-
-def _is_ours(path: str, digest: str | None) -> bool:
-    content = content_of(path)
-    if content is None or os.path.islink(path):
-        return False
-    # A copy of a user's file may hold the marker by chance, so only its checksum counts.
-    return digest == sha256_of_bytes(content) if digest else _is_marked(content)
-
-
-def _is_inside(folder: str, name: str) -> bool:
-    return os.path.realpath(os.path.join(folder, name)).startswith(os.path.realpath(folder) + os.sep)
-
-
-def apply_changes(changes: Changes, force: bool) -> None:
-    folder = changes.folder
-    errors = []
-    for name in changes.foreign:
-        path = os.path.join(folder, name)
-        if os.path.isdir(path) and not os.path.islink(path):
-            errors.append(
-                StackgenError("a folder is in the way", Place(path), "Move it, or choose another -o.")
-            )
-        elif not force:
-            hint = "Move it, choose another folder with -o, or overwrite it with --force."
-            errors.append(StackgenError("stackgen did not write this file", Place(path), hint))
-    raise_all(errors)
-    for temporary, path in _stage(changes):
-        os.replace(temporary, path)
-    for name in changes.remove:
-        os.remove(os.path.join(folder, name))
-        parent = os.path.dirname(name)
+    def open(self) -> None:
+        """Waits for another render into this folder, and then clears away what a killed one left."""
+        with _explained(self._folder), signals_held():
+            self._make_folders(self._folder)
+            self._lock = os.open(self._folder, os.O_RDONLY | os.O_DIRECTORY)
+        # Some cluster file systems have no locks.
         with contextlib.suppress(OSError):
-            while parent:
-                os.rmdir(os.path.join(folder, parent))
-                parent = os.path.dirname(parent)
+            fcntl.flock(self._lock, fcntl.LOCK_EX)
+        for name in os.listdir(self._folder):
+            if name.endswith(".tmp") and re.fullmatch(_STAGING, name):
+                _remove_staging(os.path.join(self._folder, name))
 
+    def close(self) -> None:
+        with signals_held():
+            _remove_staging(self._staging)
+            for folder in reversed(self._created):
+                with contextlib.suppress(OSError):
+                    os.rmdir(folder)
+            if self._lock is not None:
+                os.close(self._lock)
 
-def _stage(changes: Changes) -> list[tuple[str, str]]:
-    """Write every file beside its place. On any failure, leave nothing behind."""
-    staged: list[tuple[str, str]] = []
-    created: list[str] = []
-    path = changes.folder
-    try:
-        for name, content in changes.write.items():
-            path = os.path.join(changes.folder, name)
-            _make_folders(os.path.dirname(path), created)
-            temporary = f"{path}.{os.getpid()}.tmp"
-            with open(temporary, "xb") as file:
-                staged.append((temporary, path))
-                file.write(content)
-    except BaseException as error:
-        for temporary, _ in staged:
-            os.remove(temporary)
-        for folder in reversed(created):
-            os.rmdir(folder)
-        if isinstance(error, OSError):
-            hint = "Choose a folder that you can write to with -o."
-            raise StackgenError(f"cannot write it: {error.strerror}", Place(path), hint) from None
-        raise
-    return staged
+    def stage(self, changes: Changes, files: Mapping[str, File]) -> None:
+        for name in changes.foreign:
+            if len(self._refusals) < 50 and (refusal := self._refusal(changes, name)):
+                self._refusals.append(refusal)
+        changes.write = [name for name in changes.write if name not in changes.inputs]
+        self.changes.append(changes)
+        for name in () if self._refusals else changes.write:
+            with _explained(self._path(changes, name)):
+                self._write(files[name])
+        _remove_old_temporaries(os.path.join(self._folder, changes.entry), files)
 
+    def commit(self, manifest: Manifest | None = None) -> None:
+        raise_all(self._refusals)
+        new_manifest = manifest and self._stage_manifest(manifest)
+        for changes in self.changes:
+            self._prepare(changes)
+        # From here on only names change, which is quick and needs no space.
+        with signals_held():
+            self._created = []
+            staged = (os.path.join(self._staging, str(number)) for number in itertools.count())
+            for changes in self.changes:
+                self._apply(changes, staged)
+            if new_manifest:
+                os.replace(new_manifest, os.path.join(self._folder, MANIFEST))
 
-def _make_folders(folder: str, created: list[str]) -> None:
-    if folder and not os.path.exists(folder):
-        _make_folders(os.path.dirname(folder.rstrip("/")), created)
-        if not os.path.isdir(folder):
+    def _path(self, changes: Changes, name: str) -> str:
+        return os.path.join(self._folder, changes.entry, name)
+
+    def _refusal(self, changes: Changes, name: str) -> StackgenError | None:
+        path = self._path(changes, name)
+        if os.path.isdir(path) and not os.path.islink(path):
+            return StackgenError("a folder is in the way", Place(path), "Move it, or choose another -o.")
+        if name in changes.inputs and name != STACK_FILE:
+            message = "this file is an input, and a rendered file would replace it"
+            return StackgenError(message, Place(path), "Move it, or choose another folder with -o.")
+        if self._force:
+            return None
+        hint = "Move it, choose another folder with -o, or overwrite it with --force."
+        if name in changes.inputs:
+            hint = "Choose another folder with -o, or add --force, which renders beside it and spares it."
+        return StackgenError("stackgen did not write this file", Place(path), hint)
+
+    def _write(self, file: File) -> None:
+        if not self._staged:
+            os.mkdir(self._staging)
+        path = os.path.join(self._staging, str(self._staged))
+        self._staged += 1
+        if file.path is not None and not file.text:
+            _copy(file.path, path)
+        else:
+            with open(path, "xb") as staged:
+                staged.write(file.read())
+
+    def _stage_manifest(self, manifest: Manifest) -> str | None:
+        """None if the folder has it already. One that is read-only and up to date is no fault."""
+        if os.path.isfile(manifest.path) and sha256_of(manifest.path) == manifest.digest():
+            return None
+        if os.path.isdir(manifest.path) or not (manifest.is_ours or self._force):
+            raise StackgenError("stackgen did not write this file", Place(manifest.path), "Move it.")
+        path = os.path.join(self._staging, MANIFEST)
+        with _explained(manifest.path):
+            os.makedirs(self._staging, exist_ok=True)
+            with open(path, "xb") as file:
+                file.writelines(manifest.blocks())
+        return path
+
+    def _prepare(self, changes: Changes) -> None:
+        """All that may fail, before anything changes."""
+        for name in {os.path.dirname(name): name for name in changes.stale}.values():
+            path = self._path(changes, name)
+            with _explained(path):
+                folder = os.path.dirname(path)
+                self._make_folders(folder)
+                if not os.access(folder, os.W_OK | os.X_OK):
+                    raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        if changes.unsure:
+            self._save_unsure(changes)
+
+    def _save_unsure(self, changes: Changes) -> None:
+        """Few of these were edited, so they are kept outside the folder where that is possible."""
+        cache = own_cache_dir()
+        if cache is not None:
+            saved = os.path.join(cache, "replaced", os.path.basename(self._staging)[10:-4])
+            with contextlib.suppress(OSError):
+                for name in changes.unsure:
+                    copy = os.path.join(saved, changes.entry, name)
+                    os.makedirs(os.path.dirname(copy), mode=0o700, exist_ok=True)
+                    _copy(self._path(changes, name), copy)
+                warning = (
+                    f"stackgen cannot tell whether the files that it replaced in {self._folder} were edited,"
+                    f" so they are kept in {saved}"
+                )
+                if warning not in self.warnings:
+                    self.warnings.append(warning)
+                return
+        changes.edited += changes.unsure
+
+    def _apply(self, changes: Changes, staged: Iterator[str]) -> None:
+        for name in changes.edited:
+            path = self._path(changes, name)
+            kept = _free_name(path)
+            os.rename(path, kept)
+            was = "may have been" if name in changes.unsure else "was"
+            self.warnings.append(f"{path} {was} edited, and is kept as {kept}")
+        for name in changes.write:
+            _move(next(staged), self._path(changes, name))
+        for name in changes.remove:
+            if name not in changes.edited:
+                os.remove(self._path(changes, name))
+            parent = os.path.dirname(os.path.join(changes.entry, name))
+            with contextlib.suppress(OSError):
+                while parent:
+                    os.rmdir(os.path.join(self._folder, parent))
+                    parent = os.path.dirname(parent)
+
+    def _make_folders(self, folder: str) -> None:
+        if not folder or os.path.isdir(folder):
+            return
+        if os.path.lexists(folder):
+            raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR))
+        self._make_folders(os.path.dirname(folder.rstrip("/")))
+        with contextlib.suppress(FileExistsError):
             os.mkdir(folder)
-            created.append(folder)
+            self._created.append(folder)
 
 
-def content_of(path: str) -> bytes | None:
+def restore_copies(folder: str, force: bool) -> list[str]:
+    """Brings the copies in sources/ of the specs' helpers up to date. Returns the warnings."""
+    if not os.path.isfile(os.path.join(folder, MANIFEST)):
+        return []
+    with contextlib.closing(FolderWriter(folder, force)) as writer:
+        writer.open()
+        manifest = Manifest(folder, by_entry=True)
+        survey = Survey(folder, Inputs(), manifest.written_at)
+        # A single stack's helpers/ and sources/ would each pass for an entry.
+        if "helpers" in manifest.entries:
+            manifest = Manifest(folder, by_entry=False)
+        for entry in manifest.entries:
+            listed, here = manifest.files_of(entry), os.path.join(folder, entry, "")
+            files = {
+                name: File(File(path=here + helper).read().decode(errors="surrogateescape"))
+                for name in listed
+                if (helper := helper_copied_to(name)) in listed
+                and os.path.isfile(here + helper)
+                and is_inside(folder, here + name)
+            }
+            changes, _ = survey.changes(entry, files, {name: listed[name] for name in files})
+            # Where version control brought a new helper, its old copy looks the same as an edited one.
+            changes.edited, changes.unsure = [], changes.edited + changes.unsure
+            writer.stage(changes, files)
+        writer.commit()
+        return writer.warnings
+
+
+@contextlib.contextmanager
+def _explained(path: str) -> Iterator[None]:
     try:
-        with open(path, "rb") as file:
-            return file.read()
-    except OSError:
-        return None
+        yield
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        hint = (
+            "Make room, or choose another -o." if full else "Choose a folder that you can write to with -o."
+        )
+        raise StackgenError(f"cannot write it: {error.strerror}", Place(path), hint) from None
+
+
+def _copy(original: str, path: str) -> None:
+    with open(original, "rb") as source, open(path, "xb") as copy:
+        while block := source.read(_BLOCK):
+            copy.write(block)
+
+
+def _move(staged: str, path: str) -> None:
+    try:
+        os.replace(staged, path)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        # The folder is a link to another file system.
+        temporary = f"{path}.{os.getpid()}.tmp"
+        try:
+            _copy(staged, temporary)
+            os.replace(temporary, path)
+        finally:
+            with contextlib.suppress(OSError):
+                os.remove(temporary)
+
+
+def _free_name(path: str) -> str:
+    names = (f"{path}.edited" if number == 1 else f"{path}.edited-{number}" for number in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _remove_staging(path: str) -> None:
+    if os.path.islink(path):
+        return
+    with contextlib.suppress(OSError):
+        with os.scandir(path) as items:
+            for item in items:
+                os.remove(item.path)
+        os.rmdir(path)
+
+
+def _remove_old_temporaries(here: str, files: Mapping[str, File]) -> None:
+    """NAME.PID.tmp, which a killed stackgen 0.1 or `_move` leaves. It must look like the start of NAME."""
+    for folder in {os.path.dirname(name) for name in files} if os.path.isdir(here) else ():
+        with contextlib.suppress(OSError):
+            for name in os.listdir(os.path.join(here, folder)):
+                found = name.endswith(".tmp") and re.fullmatch(r"(.+)\.\d+\.tmp", name)
+                if found and (file := files.get(os.path.join(folder, found[1]))):
+                    path = os.path.join(here, folder, name)
+                    content = File(path=path).read() if os.path.isfile(path) else None
+                    if content is not None and (is_signed(content) or file.read().startswith(content)):
+                        os.remove(path)

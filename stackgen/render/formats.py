@@ -7,21 +7,21 @@ from msgspec import Struct
 
 from stackgen.base.errors import StackgenError, Unsupported, suggest
 from stackgen.load.stackfile import dump_stack
-from stackgen.model.plan import Package, Plan
+from stackgen.model.plan import LocalFile, Package, Plan
 from stackgen.render.engine import MARKER, Templates
 from stackgen.render.helpers import Helper, Helpers
 from stackgen.render.spelling import ShellSpelling, spelling_for_rpm
 
 
 class File(Struct, frozen=True):
-    """Generated `text`, or a copy of the file at `path`."""
+    """Generated `text`, or a copy of the file at `path`. With both, `text` is what the copy may show."""
 
     text: str = ""
     path: str | None = None
 
     def read(self) -> bytes:
-        if self.path is None:
-            return self.text.encode()
+        if self.path is None or self.text:
+            return self.text.encode(errors="surrogateescape")
         with open(self.path, "rb") as file:
             return file.read()
 
@@ -152,7 +152,15 @@ def render(plan: Plan, formats: Sequence[str] = ()) -> dict[str, File]:
             for path, file in group.items():
                 _add(files, path, file)
     files["stack.yaml"] = File(f"# {MARKER}\n{dump_stack(plan.pinned)}")
-    return files | {file.name: File(path=file.path) for file in plan.site_files}
+    return files | _site_copies(plan.site_files)
+
+
+def _site_copies(site_files: Sequence[LocalFile]) -> dict[str, File]:
+    if not site_files:
+        return {}
+    from stackgen.load.site_secrets import public_copy
+
+    return {file.name: File(public_copy(file) or "", file.path) for file in site_files}
 
 
 def _add(files: dict[str, File], path: str, file: File) -> None:

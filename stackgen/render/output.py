@@ -1,38 +1,65 @@
 """Which files a render gives its output folder, and which earlier ones stay."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from stackgen.base.errors import Unsupported
-from stackgen.render.folder import Changes, content_of, plan_changes, written_before
+from stackgen.model.stack import Stack
+from stackgen.render.changes import Changes, Inputs, Survey
 from stackgen.render.formats import File, files_of, possible_formats, render
+from stackgen.render.manifest import Manifest
 from stackgen.resolve.entries import Entry
 
-
-def skipped_entries(entries: Sequence[Entry], formats: Sequence[str]) -> list[Entry]:
-    """The entries of a matrix that can have none of the formats."""
-    return [entry for entry in entries if entry.folder and formats and not _formats_for(entry, formats)]
+# Takes one entry's changes, with all of its files.
+Receiver = Callable[[Changes, Mapping[str, File]], None]
 
 
-def changes_for(
-    folder: str, entries: Sequence[Entry], formats: Sequence[str], keep_other_entries: bool = False
-) -> Changes:
-    """What rendering `entries` into `folder` would do."""
-    earlier: dict[str, set[str]] = {}
-    for name in written_before(folder):
-        top = name.partition("/")[0] if entries[0].folder else ""
-        earlier.setdefault(top, set()).add(name)
-    skipped = {entry.folder for entry in skipped_entries(entries, formats)}
-    files: dict[str, File] = {}
-    for entry in entries:
-        if entry.folder not in skipped:
-            rendered = _in_folder(entry, render(entry.plan, _formats_for(entry, formats)))
-            leftovers = earlier.pop(entry.folder, set()) - rendered.keys()
-            files |= _still_current(folder, entry, leftovers) | rendered
-    if not files:
-        raise Unsupported("no distro of the matrix uses RPM", None, "Use --format dockerfile.")
-    kept = {name for top, names in earlier.items() if keep_other_entries or top in skipped for name in names}
-    return plan_changes(folder, files, kept)
+def is_skipped(entry: Entry, formats: Sequence[str]) -> bool:
+    """Whether it is an entry of a matrix that can have none of the formats."""
+    return bool(entry.folder and formats and not _formats_for(entry, formats))
+
+
+def inputs_of(stack: Stack, stack_file: str | None, entry: Entry) -> Inputs:
+    files = [stack_file, *(file.path for file in entry.plan.site_files)]
+    for choice in stack.packages.values():
+        files += [*choice.patches, choice.source.path if choice.source else None]
+    return Inputs(filter(None, files), (*stack.recipes, *stack.templates))
+
+
+class Output:
+    """Compares a folder with one entry after another, so that no two entries' files are held at once."""
+
+    def __init__(
+        self, folder: str, is_matrix: bool, formats: Sequence[str], inputs: Inputs, receive: Receiver
+    ) -> None:
+        self.folder = folder
+        self.manifest = Manifest(folder, by_entry=is_matrix)
+        self._formats, self._receive = formats, receive
+        self._survey = Survey(folder, inputs, self.manifest.written_at)
+        self._seen: set[str] = set()
+        self._has_files = False
+
+    def add(self, entry: Entry) -> None:
+        self._seen.add(entry.folder)
+        if is_skipped(entry, self._formats):
+            return
+        self._has_files = True
+        files = render(entry.plan, _formats_for(entry, self._formats))
+        before = self.manifest.files_of(entry.folder)
+        current = _still_current(os.path.join(self.folder, entry.folder), entry, before.keys() - files.keys())
+        self._change(entry.folder, current | files, before)
+
+    def finish(self, keep_other_entries: bool) -> None:
+        if not self._has_files:
+            raise Unsupported("no distro of the matrix uses RPM", None, "Use --format dockerfile.")
+        for name in () if keep_other_entries else self.manifest.entries:
+            if name not in self._seen:
+                self._change(name, {}, self.manifest.files_of(name))
+
+    def _change(self, entry: str, files: Mapping[str, File], before: Mapping[str, str]) -> None:
+        changes, listed = self._survey.changes(entry, files, before)
+        self.manifest.set_files(entry, listed)
+        self._receive(changes, files)
 
 
 def _formats_for(entry: Entry, formats: Sequence[str]) -> Sequence[str]:
@@ -42,17 +69,13 @@ def _formats_for(entry: Entry, formats: Sequence[str]) -> Sequence[str]:
     return [name for name in formats if name in possible_formats(entry.plan)]
 
 
-def _in_folder(entry: Entry, files: dict[str, File]) -> dict[str, File]:
-    return {os.path.join(entry.folder, name): file for name, file in files.items()}
-
-
-def _still_current(folder: str, entry: Entry, leftovers: set[str]) -> dict[str, File]:
+def _still_current(here: str, entry: Entry, leftovers: Collection[str]) -> dict[str, File]:
     """A document of another format stays, with its helpers, as long as it is what this plan would give."""
     current: dict[str, File] = {}
     for format_name in possible_formats(entry.plan) if leftovers else ():
-        for group in files_of(entry.plan, format_name):
-            files = _in_folder(entry, group)
+        for files in files_of(entry.plan, format_name):
             name, document = next(iter(files.items()))
-            if name in leftovers and content_of(os.path.join(folder, name)) == document.read():
+            path = os.path.join(here, name)
+            if name in leftovers and os.path.isfile(path) and File(path=path).read() == document.read():
                 current |= files
     return current

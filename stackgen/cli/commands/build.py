@@ -1,25 +1,24 @@
 """stackgen build"""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from stackgen.base.errors import EXIT_OK, StackgenError
+from stackgen.base.signals import signals_as_interrupts
 from stackgen.cli.commands import fetch
-from stackgen.cli.commands.render import changes_to_render
 from stackgen.cli.progress import build_progress
-from stackgen.cli.stack_options import only_entry, output_folder, plan_and_warn, stack_from_args
+from stackgen.cli.rendering import Rendering
+from stackgen.cli.stack_options import only_entry, stack_from_args
 from stackgen.cli.terminal import show, tell
 from stackgen.load.catalog import Catalog
 from stackgen.pipeline.build.engines import ENGINES
 from stackgen.pipeline.build.entry import build_entry, check_entry
 from stackgen.pipeline.build.folder import BuildFailed
 from stackgen.pipeline.build.logs import telling_lines
-from stackgen.pipeline.build.process import signals_as_interrupts
 from stackgen.pipeline.build.request import HOST, BuildRequest, check_request, chosen_engine
-from stackgen.render.folder import apply_changes
 from stackgen.render.formats import possible_formats
-from stackgen.resolve.entries import Entry
+from stackgen.resolve.entries import Entry, Planned
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,21 +57,22 @@ def run(args: argparse.Namespace) -> int:
     check_request(request)
     access = fetch.access_from_args(args)
     stack = stack_from_args(args)
-    planned = plan_and_warn(stack, args.strict)
-    folder = output_folder(args, stack, planned)
-    changes = changes_to_render(args, stack, planned, [args.format])
-    entries = [entry for entry in planned.entries if args.format in possible_formats(entry.plan)]
-    engine = chosen_engine(request)
-    if args.tag or engine == HOST:
-        only_entry(planned._replace(entries=entries), "--tag" if args.tag else "a build on the host")
-    for entry in entries:
-        check_entry(entry, Path(folder, entry.folder), engine, request)
+    with Rendering(args, stack, [args.format]).staged() as (planned, folder, _):
+        engine = chosen_engine(request)
+        if args.tag or engine == HOST:
+            entries = list(_buildable(planned, args.format))
+            only_entry(planned._replace(entries=entries), "--tag" if args.tag else "a build on the host")
+        for entry in _buildable(planned, args.format):
+            check_entry(entry, Path(folder, entry.folder), engine, request)
     with signals_as_interrupts():
-        apply_changes(changes, args.force)
-        fetch.fetch_sources(folder, entries, access, args.force)
-        for entry in entries:
+        fetch.fetch_sources(folder, _buildable(planned, args.format), access, args.force)
+        for entry in _buildable(planned, args.format):
             _build_and_show(entry, Path(folder, entry.folder), engine, request, stack.recipes)
     return EXIT_OK
+
+
+def _buildable(planned: Planned, format_name: str) -> Iterator[Entry]:
+    return (entry for entry in planned.entries if format_name in possible_formats(entry.plan))
 
 
 def _request_from_args(args: argparse.Namespace) -> BuildRequest:

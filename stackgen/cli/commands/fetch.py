@@ -2,12 +2,13 @@
 
 import argparse
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 
 from stackgen.base.errors import EXIT_OK
+from stackgen.base.signals import signals_as_interrupts
 from stackgen.cli.progress import download_progress
 from stackgen.cli.stack_options import add_stack_options, output_folder, plan_and_warn, stack_from_args
-from stackgen.cli.terminal import show
+from stackgen.cli.terminal import show, warn
 from stackgen.pipeline.fetch.archives import Wanted, fetch_all, wanted_archives
 from stackgen.pipeline.fetch.mirrors import Access, mirror_urls
 from stackgen.render.folder import restore_copies
@@ -55,10 +56,12 @@ def run(args: argparse.Namespace) -> int:
     stack = stack_from_args(args)
     planned = plan_and_warn(stack, args.strict)
     folder = output_folder(args, stack, planned)
-    for item in fetch_sources(folder, planned.entries, access, args.force):
-        for path in item.paths:
-            show(path)
-    restore_copies(folder, args.force)
+    with signals_as_interrupts():
+        for item in fetch_sources(folder, planned.entries, access, args.force):
+            for path in item.paths:
+                show(path)
+        for warning in restore_copies(folder, args.force):
+            warn(warning)
     return EXIT_OK
 
 
@@ -66,7 +69,7 @@ def access_from_args(args: argparse.Namespace) -> Access:
     return Access(mirror_urls(args.mirror), args.offline, args.timeout, args.retries, args.jobs)
 
 
-def fetch_sources(folder: str, entries: Sequence[Entry], access: Access, force: bool) -> list[Wanted]:
+def fetch_sources(folder: str, entries: Iterable[Entry], access: Access, force: bool) -> list[Wanted]:
     wanted = wanted_archives(folder, entries)
     with download_progress() as progress:
         fetch_all(wanted, access, progress, force)

@@ -6,19 +6,11 @@ import sys
 from collections.abc import Sequence
 
 from stackgen.base.errors import EXIT_FAILED, EXIT_OK, StackgenError
-from stackgen.cli.stack_options import (
-    add_stack_options,
-    only_entry,
-    output_folder,
-    plan_and_warn,
-    stack_from_args,
-)
+from stackgen.cli.rendering import Rendering
+from stackgen.cli.stack_options import add_stack_options, only_entry, plan_and_warn, stack_from_args
 from stackgen.cli.terminal import show, tell
 from stackgen.model.stack import Stack
-from stackgen.render.folder import Changes, apply_changes
 from stackgen.render.formats import FORMATS, render_format
-from stackgen.render.output import changes_for, skipped_entries
-from stackgen.resolve.entries import Planned
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,43 +32,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     stack = stack_from_args(args)
-    planned = plan_and_warn(stack, args.strict)
     if args.stdout:
-        if len(set(args.format)) > 1:
-            raise StackgenError("--stdout prints one file", None, "Give --format once.")
-        files = render_format(only_entry(planned, "--stdout").plan, (args.format or ["dockerfile"])[0])
-        sys.stdout.flush()
-        sys.stdout.buffer.write(list(files.values())[-1].encode())
-        return EXIT_OK
-    changes = changes_to_render(args, stack, planned, args.format)
+        return _print(args, stack)
+    rendering = Rendering(args, stack, args.format)
     if args.check:
-        return _check(changes, stack.recipes)
-    apply_changes(changes, args.force)
-    for note in dict.fromkeys(note for entry in planned.entries for note in entry.plan.notes):
+        return _check(rendering, stack.recipes)
+    with rendering.staged() as (_, folder, all_changes):
+        pass
+    for note in rendering.notes:
         tell(f"note: {note}")
-    for name in changes.stale:
-        show(f"{'removed' if name in changes.remove else 'wrote'} {os.path.join(changes.folder, name)}")
-    if not changes.stale:
-        tell(f"{changes.folder} is up to date")
+    for changes in sorted(all_changes, key=lambda changes: changes.entry):
+        for name in changes.stale:
+            verb = "removed" if name in changes.remove else "wrote"
+            show(f"{verb} {os.path.join(folder, changes.entry, name)}")
+    if not any(changes.stale for changes in all_changes):
+        tell(f"{folder} is up to date")
     return EXIT_OK
 
 
-def changes_to_render(
-    args: argparse.Namespace, stack: Stack, planned: Planned, formats: Sequence[str]
-) -> Changes:
-    for entry in skipped_entries(planned.entries, formats):
-        tell(f"note: skipped {entry.folder}: {entry.plan.distro_name} does not use RPM")
-    picks_some_entries = bool(stack.matrix and (args.gpu or args.distro or args.arch or args.pin))
-    return changes_for(output_folder(args, stack, planned), planned.entries, formats, picks_some_entries)
+def _print(args: argparse.Namespace, stack: Stack) -> int:
+    planned = plan_and_warn(stack, args.strict)
+    if len(set(args.format)) > 1:
+        raise StackgenError("--stdout prints one file", None, "Give --format once.")
+    files = render_format(only_entry(planned, "--stdout").plan, (args.format or ["dockerfile"])[0])
+    sys.stdout.flush()
+    sys.stdout.buffer.write(list(files.values())[-1].encode())
+    return EXIT_OK
 
 
-def _check(changes: Changes, recipe_dirs: Sequence[str]) -> int:
-    changes = changes.without_absent_copies()
-    if not changes.stale:
-        tell(f"{changes.folder} is up to date")
+def _check(rendering: Rendering, recipe_dirs: Sequence[str]) -> int:
+    from stackgen.cli.stale import StaleFiles
+
+    stale = StaleFiles()
+    _, output = rendering.compare(stale.start)
+    if not stale.changes:
+        tell(f"{output.folder} is up to date")
         return EXIT_OK
-    from stackgen.cli.stale import show_stale
-
-    show_stale(changes, recipe_dirs)
+    stale.show(recipe_dirs)
     tell("The rendered files are stale. Run the same command without --check, and commit the result.")
     return EXIT_FAILED

@@ -7,23 +7,10 @@ import select
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 _POLL_SECONDS = 0.2
 _GRACE_SECONDS = 3
-
-
-@contextlib.contextmanager
-def signals_as_interrupts() -> Iterator[None]:
-    """A cancelled CI job or a closed terminal must stop the builder as Ctrl-C does. nohup still holds."""
-    numbers = [item for item in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(item) == signal.SIG_DFL]
-    for number in numbers:
-        signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)
 
 
 def run_builder(argv: Sequence[str], on_line: Callable[[str], None], env: Mapping[str, str]) -> int:

@@ -57,10 +57,15 @@ def fetch_all(wanted: Sequence[Wanted], access: Access, observer: Observer, forc
 
     # Daemons, as an executor would make Ctrl-C wait for a stalled server.
     threads = [threading.Thread(target=work, args=pair, daemon=True) for pair in enumerate(wanted)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
+    for folder in {os.path.dirname(path) for item in wanted for path in item.paths}:
+        store.remove_abandoned(folder)
+    try:
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+    finally:
+        store.remove_unfinished()
     errors = []
     for _, failure in sorted(failures.items()):
         if not isinstance(failure, StackgenError):
@@ -74,16 +79,19 @@ def _fetch(wanted: Wanted, access: Access, observer: Observer, force: bool) -> O
     missing = [path for path in wanted.paths if not _is_in_place(path, archive, force)]
     if not missing:
         return "present"
-    outcome: Outcome = "copied"
-    original = archive.path or next((path for path in wanted.paths if path not in missing), None)
+    original = (
+        archive.path or min(set(wanted.paths) - set(missing), default=None) or store.cached(archive.sha256)
+    )
     if original is None:
-        original = store.cached_path(archive.sha256)
-        if not store.is_cached(archive.sha256):
-            outcome = _fill_cache(wanted, access, observer)
-    for path in missing:
-        with open(original, "rb") as file:
+        return _download(wanted, missing, access, observer)
+    _copy(original, missing)
+    return "copied"
+
+
+def _copy(original: str, paths: Sequence[str]) -> None:
+    with open(original, "rb") as file:
+        for path in paths:
             store.publish(file, path)
-    return outcome
 
 
 def _is_in_place(path: str, archive: Archive, force: bool) -> bool:
@@ -95,13 +103,13 @@ def _is_in_place(path: str, archive: Archive, force: bool) -> bool:
     if actual == archive.sha256:
         return True
     # Replacing a file that the cache holds too loses nothing.
-    if force or store.is_cached(actual):
+    if force or store.cached(actual):
         return False
     message = f"it has SHA-256 {actual}, not {archive.sha256}"
     raise StackgenError(message, Place(path), "Move it, or replace it with --force.", EXIT_FAILED)
 
 
-def _fill_cache(wanted: Wanted, access: Access, observer: Observer) -> Outcome:
+def _download(wanted: Wanted, paths: Sequence[str], access: Access, observer: Observer) -> Outcome:
     archive = wanted.archive
     urls = locations(archive, access)
     if not urls:
@@ -112,7 +120,8 @@ def _fill_cache(wanted: Wanted, access: Access, observer: Observer) -> Outcome:
 
     reasons = []
     with store.locked(archive.sha256):
-        if store.is_cached(archive.sha256):
+        if original := store.cached(archive.sha256):
+            _copy(original, paths)
             return "copied"
         for url in urls:
             with store.unnamed_file() as file:
@@ -121,7 +130,9 @@ def _fill_cache(wanted: Wanted, access: Access, observer: Observer) -> Outcome:
                 except Failure as failure:
                     reasons.append(failure)
                     continue
-                store.publish(file, store.cached_path(archive.sha256))
+                store.keep(file, archive.sha256)
+                for path in paths:
+                    store.publish(file, path)
                 return "downloaded"
     lines = [f"cannot fetch {archive.name}", *(f"  {failure.url}: {failure.reason}" for failure in reasons)]
     if wanted.note and any(failure.wrong_bytes for failure in reasons):

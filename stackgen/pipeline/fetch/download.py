@@ -11,7 +11,7 @@ import requests
 import urllib3
 
 from stackgen import __version__
-from stackgen.base.urls import without_credentials
+from stackgen.base.urls import with_quoted_password, without_credentials
 from stackgen.model.plan import Archive
 from stackgen.pipeline.fetch.archives import Observer
 from stackgen.pipeline.fetch.mirrors import Access
@@ -36,7 +36,7 @@ def download(url: str, archive: Archive, file: IO[bytes], access: Access, observ
         try:
             return _attempt(url, archive, file, access, observer)
         except Failure as failure:
-            failure.url = without_credentials(url.partition("?")[0])
+            failure.url = without_credentials(url).partition("?")[0]
             if not failure.transient or attempt == access.retries:
                 raise
             observer.retrying(archive.name, failure.reason)
@@ -80,7 +80,7 @@ def _file_blocks(url: str) -> Iterator[tuple[bytes, None]]:
 
 
 def _http_blocks(url: str, timeout: float) -> Iterator[tuple[bytes, int | None]]:
-    with requests.get(url, headers=_HEADERS, stream=True, timeout=timeout) as response:
+    with requests.get(with_quoted_password(url), headers=_HEADERS, stream=True, timeout=timeout) as response:
         if response.status_code != 200:
             raise _refusal(response.status_code)
         length = response.headers.get("Content-Length", "")

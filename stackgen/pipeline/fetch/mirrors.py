@@ -54,7 +54,7 @@ def locations(archive: Archive, access: Access) -> list[str]:
     if not urls and archive.private_url:
         urls = [archive.private_url]
     if access.offline:
-        return [url for url in urls if urlsplit(url).scheme == "file"]
+        return [url for url in urls if url.lower().startswith("file:")]
     return urls
 
 

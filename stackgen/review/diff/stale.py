@@ -2,8 +2,9 @@
 
 import os
 import posixpath
+from collections.abc import Mapping
 
-from stackgen.render.folder import Changes
+from stackgen.render.formats import File
 from stackgen.review.diff.comparison import Comparison
 from stackgen.review.diff.helpers import HELPERS, SOURCES, helper_names, helpers_in
 from stackgen.review.diff.sides import Document, Folder, HelperFile, Side
@@ -12,11 +13,16 @@ from stackgen.review.read.facts import ReadingFacts
 from stackgen.review.read.files import load_text, text_from
 
 
-def compare_stale(facts: ReadingFacts, changes: Changes) -> Comparison:
+def compare_stale(facts: ReadingFacts, top: str, stale: Mapping[str, File | None]) -> Comparison:
+    """`stale` has each file that would be written below `top`, and None for each that would be removed."""
     old, new = Side("directory", {}), Side("directory", {})
-    for entry in sorted({_entry_of(name) for name in changes.stale}):
-        before = _as_it_is(facts, os.path.join(changes.folder, entry))
-        after = _as_it_would_be(facts, before, changes, entry)
+    by_entry: dict[str, dict[str, File | None]] = {}
+    for name, file in stale.items():
+        entry = _entry_of(name)
+        by_entry.setdefault(entry, {})[name.removeprefix(posixpath.join(entry, ""))] = file
+    for entry, files in sorted(by_entry.items()):
+        before = _as_it_is(facts, os.path.join(top, entry))
+        after = _as_it_would_be(facts, before, os.path.join(top, entry), files)
         for side, folder in ((old, before), (new, after)):
             if folder.documents:
                 side.folders[entry] = folder
@@ -43,20 +49,19 @@ def _as_it_is(facts: ReadingFacts, here: str) -> Folder:
     return folder
 
 
-def _as_it_would_be(facts: ReadingFacts, before: Folder, changes: Changes, entry: str) -> Folder:
-    start = posixpath.join(entry, "")
-    removed = {name.removeprefix(start) for name in changes.remove if name.startswith(start)}
-    written = {
-        name.removeprefix(start): data for name, data in changes.write.items() if name.startswith(start)
-    }
+def _as_it_would_be(
+    facts: ReadingFacts, before: Folder, here: str, stale: Mapping[str, File | None]
+) -> Folder:
+    removed = {name for name, file in stale.items() if file is None}
+    written = {name: file for name, file in stale.items() if file is not None}
     folder = Folder()
     folder.documents = {name: document for name, document in before.documents.items() if name not in removed}
     folder.helpers = {name: helper for name, helper in before.helpers.items() if name not in removed}
     helpers = helper_names([*before.helpers, *written])
-    for name, content in written.items():
-        path = os.path.join(changes.folder, entry, name)
+    for name, file in written.items():
+        path = os.path.join(here, name)
         if _is_rendered_name(name):
-            folder.documents[name] = Document(path, text_from(content, path), facts, Choices())
+            folder.documents[name] = Document(path, text_from(file.read(), path), facts, Choices())
         elif name in helpers:
-            folder.helpers[name] = HelperFile(path, content)
+            folder.helpers[name] = HelperFile(path, file.read())
     return folder

@@ -1,0 +1,73 @@
+"""Planning a stack and writing its folder in one pass, for `render` and `build`."""
+
+import argparse
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+
+from stackgen.base.signals import signals_as_interrupts
+from stackgen.cli.stack_options import plan_and_warn
+from stackgen.cli.terminal import tell, warn
+from stackgen.load.stackfile import is_stack_file
+from stackgen.model.stack import Stack
+from stackgen.render.changes import STACK_FILE, Changes
+from stackgen.render.folder import FolderWriter
+from stackgen.render.output import Output, Receiver, inputs_of, is_skipped
+from stackgen.resolve.entries import Entry, Planned, default_folder
+
+
+class Rendering:
+    """`start` is told the folder once the first entry has named it, and gives what receives the changes."""
+
+    def __init__(self, args: argparse.Namespace, stack: Stack, formats: Sequence[str]) -> None:
+        self.notes: dict[str, None] = {}
+        self._args, self._stack, self._formats = args, stack, formats
+        self._skipped: list[str] = []
+        self._output: Output | None = None
+
+    def compare(self, start: Callable[[str], Receiver]) -> tuple[Planned, Output]:
+        args = self._args
+        planned = plan_and_warn(self._stack, args.strict, lambda entry: self._add(entry, start))
+        assert self._output is not None
+        for note in self._skipped:
+            tell(note)
+        picks_some_entries = bool(self._stack.matrix and (args.gpu or args.distro or args.arch or args.pin))
+        self._output.finish(keep_other_entries=picks_some_entries)
+        return planned, self._output
+
+    @contextlib.contextmanager
+    def staged(self) -> Iterator[tuple[Planned, str, list[Changes]]]:
+        """The folder changes when the block ends well, and not at all otherwise."""
+        with signals_as_interrupts(), contextlib.ExitStack() as cleanup:
+            writers = []
+
+            def start(folder: str) -> Receiver:
+                writers.append(FolderWriter(folder, self._args.force))
+                cleanup.callback(writers[0].close)
+                writers[0].open()
+                return writers[0].stage
+
+            planned, output = self.compare(start)
+            (writer,) = writers
+            yield planned, output.folder, writer.changes
+            try:
+                writer.commit(output.manifest)
+            finally:
+                for warning in writer.warnings:
+                    warn(warning)
+
+    def _add(self, entry: Entry, start: Callable[[str], Receiver]) -> None:
+        if self._output is None:
+            folder = str(self._args.output or default_folder(self._stack, entry))
+            inputs = inputs_of(self._stack, _stack_file(self._args.stack), entry)
+            self._output = Output(folder, bool(entry.folder), self._formats, inputs, start(folder))
+        if is_skipped(entry, self._formats):
+            self._skipped.append(f"note: skipped {entry.folder}: {entry.plan.distro_name} does not use RPM")
+        self.notes |= dict.fromkeys(entry.plan.notes)
+        self._output.add(entry)
+
+
+def _stack_file(argument: str) -> str | None:
+    if not is_stack_file(argument):
+        return None
+    return os.path.join(argument, STACK_FILE) if os.path.isdir(argument) else argument
