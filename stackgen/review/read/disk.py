@@ -50,6 +50,7 @@ class StageDisk:
     """`folder` is the current one. `trees` tells which source each unpacked or cloned folder holds."""
 
     def __init__(self, reading: Reading, stage: Stage, parent: "StageDisk | None" = None) -> None:
+        reading.budget.add_stage(parent._size() if parent else 0)
         self.reading = reading
         self.stage = stage
         self.folder: str = parent.folder if parent else "/"
@@ -63,9 +64,11 @@ class StageDisk:
             )
             stage.files = {path: self._copied(lines) for path, lines in inherited.files.items()}
             stage.placed = dict(inherited.placed)
-            reading.budget.spend(
-                len(self.trees) + len(stage.system_packages) + len(stage.files) + len(stage.placed)
-            )
+
+    def _size(self) -> int:
+        stage = self.stage
+        tables = (self.trees, stage.system_packages, stage.environment, stage.files, stage.placed)
+        return sum(map(len, (*tables, *stage.files.values())))
 
     def _copied(self, lines: list[Located]) -> list[Located]:
         self.reading.budget.spend(len(lines))

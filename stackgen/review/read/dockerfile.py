@@ -107,7 +107,7 @@ class _DockerfileReader:
             base=parent.stage.base if parent else image,
             arch=_platform_arch(words) or usual_arch or "x86_64",
         )
-        self.reading.budget.spend(len(values))
+        self.reading.budget.spend(len(values) * 10)
         self.disk, self.values = StageDisk(self.reading, stage, parent), dict(values)
         number = len(self.reading.result.stages) - 1
         self.named[str(number)] = self.named[stage.name] = (self.disk, self.values)
@@ -144,6 +144,7 @@ class _DockerfileReader:
         options, pieces = self._options(instruction.pieces)
         for _, value in options:
             self._mount(disk, value, instruction.pieces[0].line)
+        self.reading.budget.spend(len(self.values))
         folder, shell = disk.folder, Shell(disk, self.values)
         text = "".join(piece.text for piece in pieces).strip()
         if listed := _json_list(text):

@@ -23,7 +23,7 @@ _SPEC_LINE = re.compile(
 _FROM = re.compile(r"\s*(?:FROM\s|(?i:from(?:\s+--\S+)?\s+\S+(?:\s+as\s+\S+)?\s*$))")
 _SPEC_SECTION = re.compile(r"^%(?:prep|build|install|description|files)\b", re.MULTILINE)
 _BUILD_FILE = re.compile(
-    r"(?!.*\.(?:dockerignore|md|j2)$)(?:.+\.(?:spec|def|dockerfile)|(?:Dockerfile|Containerfile|Singularity|Apptainer)(?:[._-].+)?)",
+    r"(?!.*\.(?:dockerignore|md|j2|edited(?:-\d+)?)$)(?:.+\.(?:spec|def|dockerfile)|(?:Dockerfile|Containerfile|Singularity|Apptainer)(?:[._-].+)?)",
     re.IGNORECASE,
 )
 _STACK_KEY = re.compile(r"^[\"']?target[\"']?\s*:", re.MULTILINE)

@@ -9,6 +9,9 @@ from stackgen.base.text import MEGABYTE
 MAX_MEGABYTES = 5
 MAX_BYTES = MAX_MEGABYTES * MEGABYTE
 MAX_DEPTH = 64
+MAX_STAGES = 2_000
+# What all stages of a file may inherit in all: variables, packages, files and their lines.
+_MOST_INHERITED = 1_000_000
 _BASE_STEPS = 200_000
 _CHARACTERS_PER_STEP = 40
 
@@ -22,6 +25,7 @@ class Budget:
         self._steps = _BASE_STEPS + size // 2
         self._depth = 0
         self._floor = 0
+        self._stages = self._inherited = 0
 
     def spend(self, characters: int = 0) -> None:
         self._steps -= 1 + characters // _CHARACTERS_PER_STEP
@@ -30,6 +34,18 @@ class Budget:
             raise StackgenError(
                 "this expands without end, or too far to follow", Place(self.path, self.line), hint
             )
+
+    def add_stage(self, inherited: int) -> None:
+        """Each stage holds a copy of what it inherits, so a chain of them costs its length squared."""
+        self._stages += 1
+        self._inherited += inherited
+        if self._stages > MAX_STAGES:
+            message = f"the file has more than {MAX_STAGES:,} stages"
+        elif self._inherited > _MOST_INHERITED:
+            message = f"its stages inherit more than {_MOST_INHERITED:,} variables, packages and lines"
+        else:
+            return
+        raise StackgenError(message, Place(self.path, self.line), "Split it into several files.")
 
     @contextmanager
     def nested(self, what: str) -> Iterator[None]:
