@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable
 
 # The patterns are compiled on first use, which most renders never come to.
-_URL = r"""(?<=://)(?:[^\s"'<>]|'(?=[^\s/@]{0,200}@))+"""
+_URL = r"""(?<=://)(?:[^\s"'<>]|'(?=[^\s@]{0,200}@))+"""
 _DOTTED_HOST = r"(?:(?:[\w-]+\.)+[A-Za-z][\w-]*|\d+(?:\.\d+){3}|localhost|\[[\w:.]+\])"
 _BEFORE_HOST = rf"@(?={_DOTTED_HOST}(?::\d+)?(?:[/?#]|$))"
-# As in an image reference, which has no scheme. IMAGE:TAG@sha256:DIGEST has no host after its @.
-_BARE_USERINFO = rf"(?<![^\s\"'=])\w[\w.+-]*:(?!//)[^\s@\"']{{1,500}}@(?={_DOTTED_HOST}(?::\d+)?/)"
+# With no scheme, as in an image reference. Neither an address nor IMAGE:TAG@sha256:DIGEST is one.
+_BARE_USERINFO = (
+    r"(?<![^\s\"'=])(?!(?i:mailto|sip|xmpp|e-?mail|contact):)\w[\w.+-]{0,100}:(?![/$-])[^\s@\"']{1,500}@"
+    r"(?!sha\d+:|v\d)(?=[A-Za-z]|\d+(?:\.\d+){3})"
+)
 # What ends a sentence, a YAML list or a shell command rather than the URL.
 _TRAILING = ".,;:)]}`\\"
 
@@ -29,7 +32,6 @@ _SIGNS_OF_A_SECRET = (
     r"(?i:(?:token|secret|passw(?:or)?d|passphrase|(?:api|access)[_-]?key)(?:=|: +)[\"']?(?![$/{<\"'])\S{4})"
     r"|(?i:--password +|authorization: *\w+ +)[\"']?(?![$\"'-])\S"
     r"|\bcurl\b.{0,200}? (?:-u|--user)[ =]?[\"']?[\w.@-]+:(?!\$)\S"
-    rf"|(?<![^\s\"'=])(?!mailto:)\w[\w.+-]*:(?![/$-])[^\s@\"']{{1,500}}@{_DOTTED_HOST}"
     r"|\b(?:gh[pousr]_|github_pat_|glpat-|nvapi-)[\w-]{16}|\bAKIA[A-Z0-9]{16}|BEGIN [A-Z ]*PRIVATE KEY"
 )
 
@@ -93,8 +95,11 @@ def _end_of_userinfo(rest: str) -> int:
         # HOST:PORT, unless a whole host and a path follow an @.
         later = re.search(rf"@(?={_DOTTED_HOST}(?::\d+)?/)", rest)
         return later.end() if later else 0
-    later = re.search(_BEFORE_HOST, rest)
-    return later.end() if later else usual or rest.find("@") + 1
+    if later := re.compile(_BEFORE_HOST).search(rest, len(authority)):
+        return later.end()
+    if usual and re.fullmatch(r"[\w.{}$-]+(:\d+)?", authority[usual:]):
+        return usual
+    return rest.find("@", len(authority)) + 1 or usual
 
 
 def _without_secret_query(url: str, is_secret: Callable[[str, str], bool]) -> str:

@@ -56,12 +56,6 @@ def secrets_in_copies(stack: Stack, site_files: Sequence[LocalFile]) -> tuple[No
     return copy_warnings([*patches, *site_files])
 
 
-def without_image_credentials(image: str) -> str:
-    """An image reference may have a user and a password, and no scheme."""
-    before, _, after = image.partition("@")
-    return after if ":" in before and "/" in after and "://" not in image else image
-
-
 class _Scrubber:
     def __init__(self, guesses: bool) -> None:
         self.notices: list[Notice] = []
@@ -90,8 +84,6 @@ class _Scrubber:
                 self._warn(text, LEFT_OUT)
             return text
         public = text if key in STEP_KEYS else without_evident_credentials(text)
-        if key == "base":
-            public = without_image_credentials(public)
         if public != text:
             self._warn(text, LEFT_OUT)
         if self._guesses and place_of(text) and seems_secret(f"{name}={public}" if name else public):

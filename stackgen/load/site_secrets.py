@@ -13,7 +13,7 @@ from stackgen.base.errors import StackgenError
 from stackgen.base.text import read_text
 from stackgen.base.urls import seems_secret, without_credentials, without_evident_credentials
 from stackgen.load.local_files import PACKAGE_FILES
-from stackgen.load.secrets import DOWNLOAD_KEYS, LEFT_OUT, STEP_KEYS, WRITTEN, without_image_credentials
+from stackgen.load.secrets import DOWNLOAD_KEYS, LEFT_OUT, STEP_KEYS, WRITTEN
 from stackgen.model.plan import LocalFile, Notice
 
 _LONGEST_LINE = 10_000
@@ -96,8 +96,6 @@ def _public_scalar(written: str, value: str, key: str) -> str:
     if key in STEP_KEYS:
         return written
     public = without_credentials(value) if key in DOWNLOAD_KEYS else without_evident_credentials(value)
-    if key == "base":
-        public = without_image_credentials(public)
     if public == value:
         return written
     if value in written:

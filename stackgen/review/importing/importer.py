@@ -4,6 +4,8 @@ import os
 from collections.abc import Sequence
 
 from stackgen.base.errors import Place, StackgenError
+from stackgen.base.urls import without_credentials
+from stackgen.load.secrets import stack_without_secrets
 from stackgen.load.stackfile import dump_stack
 from stackgen.review.importing.choices import (
     feature_choices,
@@ -61,7 +63,9 @@ def import_stack(facts: ReadingFacts, files: Sequence[BuildFile]) -> str:
             )
             draft.leave_out(package.line, f"{facts.title(package.name)} {package.version or ''}: {why}")
     note_leftovers(draft, files, kept)
-    return header(files, draft) + dump_stack(draft.stack)
+    stack, notices = stack_without_secrets(draft.stack)
+    warning = "# Credentials were found. Those in URLs are left out.\n" if notices else ""
+    return without_credentials(header(files, draft)) + warning + dump_stack(stack)
 
 
 def _buildable(facts: ReadingFacts, written: Sequence[WrittenPackage]) -> dict[str, WrittenPackage]:
