@@ -1,4 +1,4 @@
-"""A matrix of Dockerfiles in one run, against one hpccm run for each entry."""
+"""A matrix of Dockerfiles in one run, against one hpccm run for each entry; and the largest matrix."""
 
 import itertools
 import tempfile
@@ -11,6 +11,7 @@ from benchmarks import HPCCM, STACKGEN, Row
 from benchmarks.hpccm_recipe import hpccm_recipe
 from benchmarks.timing import cost_of
 from stackgen.load.catalog import Catalog
+from stackgen.load.matrix import MAX_ENTRIES
 from stackgen.load.stackfile import load_stack
 from stackgen.resolve.entries import plan_stack
 
@@ -18,10 +19,16 @@ ENTRIES = 200
 RUNS = 3
 LEAST_SPEEDUP = 15
 MOST_GROWTH = 11
+MOST_MEGABYTES = 300
 _DISTROS = ["el8", "el9", "ubuntu22.04", "ubuntu24.04"]
 
 
 def measure(entries: int = ENTRIES) -> list[Row]:
+    """A trial with fewer entries leaves out the largest matrix, which takes minutes."""
+    return measure_speed(entries) + (measure_memory() if entries == ENTRIES else [])
+
+
+def measure_speed(entries: int) -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         pins = _pins(10 * entries // len(_DISTROS))
@@ -49,11 +56,34 @@ def measure(entries: int = ENTRIES) -> list[Row]:
     ]
 
 
+def measure_memory(entries: int = MAX_ENTRIES) -> list[Row]:
+    """With the default formats, so half of the entries have specs too."""
+    with tempfile.TemporaryDirectory() as name:
+        stack = _stack(Path(name, "stack.yaml"), _pins(entries // len(_DISTROS)))
+        output = Path(name, "rendered")
+        commands = {
+            "render": ["render"],
+            "again": ["render", "--release=2"],
+            "--check": ["render", "--release=2", "--check"],
+            "matrix --ci gitlab": ["matrix", "--ci=gitlab"],
+        }
+        costs = {what: cost_of(STACKGEN, *words, stack, "-o", output) for what, words in commands.items()}
+        _require_dockerfiles(output, entries)
+    return [
+        (
+            f"peak memory of a {entries:,}-entry matrix",
+            "; ".join(f"{what} {cost.megabytes:.0f} MB" for what, cost in costs.items()),
+            f"under {MOST_MEGABYTES} MB",
+            max(cost.megabytes for cost in costs.values()) < MOST_MEGABYTES,
+        )
+    ]
+
+
 def _pins(count: int) -> list[list[str]]:
     catalog = Catalog()
     axes = [
         [f"{name}@{version}" for version in list(catalog.recipe(name).releases)[:9]]
-        for name in ("hwloc", "ucx", "libfabric")
+        for name in ("openmpi", "hwloc", "ucx", "libfabric")
     ]
     return [list(pins) for pins in itertools.islice(itertools.product(*axes), count)]
 
@@ -66,7 +96,11 @@ def _stack(path: Path, pins: list[list[str]]) -> Path:
 def _render(stack: Path, entries: int) -> float:
     with tempfile.TemporaryDirectory() as output:
         seconds = cost_of(STACKGEN, "render", stack, "--format=dockerfile", "-o", output).seconds
-        written = len(list(Path(output).glob("*/Dockerfile")))
+        _require_dockerfiles(Path(output), entries)
+    return seconds
+
+
+def _require_dockerfiles(output: Path, entries: int) -> None:
+    written = len(list(output.glob("*/Dockerfile")))
     if written != entries:
         raise RuntimeError(f"the matrix gave {written} Dockerfiles, not {entries}")
-    return seconds

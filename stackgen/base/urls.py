@@ -31,7 +31,7 @@ _VARIABLE = r"\$\{?\w+\}?|\$\(.*|\{\{.*"
 _SIGNS_OF_A_SECRET = (
     r"(?i:(?:token|secret|passw(?:or)?d|passphrase|(?:api|access)[_-]?key)(?:=|: +)[\"']?(?![$/{<\"'])\S{4})"
     r"|(?i:--password +|authorization: *\w+ +)[\"']?(?![$\"'-])\S"
-    r"|\bcurl\b.{0,200}? (?:-u|--user)[ =]?[\"']?[\w.@-]+:(?!\$)\S"
+    r"|\bcurl\b[^;|&]{0,200}? (?:-u|--user)[ =]?[\"']?[\w.@-]+:(?!\$)\S"
     r"|\b(?:gh[pousr]_|github_pat_|glpat-|nvapi-)[\w-]{16}|\bAKIA[A-Z0-9]{16}|BEGIN [A-Z ]*PRIVATE KEY"
 )
 
@@ -63,22 +63,22 @@ def with_quoted_password(url: str) -> str:
 
 
 def _cleaned(text: str, is_secret: Callable[[str, str], bool]) -> str:
-    if "@" in text and ":" in text:
-        text = re.sub(_BARE_USERINFO, "", text)
-    if "://" not in text or not any(mark in text for mark in "@?#;"):
+    if ":" not in text or not ("@" in text or ("://" in text and any(mark in text for mark in "?#;"))):
         return text
 
     def clean(found: re.Match[str]) -> str:
+        if found["bare"]:
+            return ""
         url = found[0].rstrip(_TRAILING)
         # The bracket that closes a placeholder is part of the URL.
         if url.count("{") > url.count("}") and found[0][len(url) :].startswith("}"):
             url += "}"
         # One URL may lead to the next, as through a proxy or in a list.
-        parts = re.split(r"(?<=://)", url)
-        public = "".join(part[_end_of_userinfo(part) :] for part in parts)
+        parts = re.split(r"(?i)((?:https?|ftp|git|ssh)://)", url)
+        public = "".join(part if part.endswith("://") else part[_end_of_userinfo(part) :] for part in parts)
         return _without_secret_query(public, is_secret) + found[0][len(url) :]
 
-    return re.sub(_URL, clean, text)
+    return re.sub(f"{_URL}|(?P<bare>{_BARE_USERINFO})", clean, text)
 
 
 def _end_of_userinfo(rest: str) -> int:
