@@ -46,4 +46,6 @@ def with_plain_line_ends(text: str) -> str:
 
 def printable(text: str) -> str:
     """Spell out control characters, so that a user's text cannot drive the terminal."""
+    if text.isprintable():
+        return text
     return re.sub(_CONTROL, lambda found: ascii(found[0])[1:-1], text)

@@ -1,6 +1,5 @@
 """The files that a stack names on this machine: archives, patches, and a site's recipes and templates."""
 
-import glob
 import os
 import re
 
@@ -72,10 +71,14 @@ def _used_templates(folder: str, layers: tuple[str, ...]) -> list[str]:
 def _recipe_names(folder: str, layers: tuple[str, ...]) -> list[str]:
     patterns = ["autoconf-options.tsv", "distros/*.yaml", "distros/packages/*.yaml"]
     patterns += [f"*/{name}" for name in PACKAGE_FILES]
-    for package in glob.glob("*", root_dir=folder):
-        scripts = [name for layer in (RECIPES, *layers) for name in _scripts_of(layer, package)]
-        patterns += [glob.escape(f"{package}/{name}") for name in scripts if "/" not in name]
-    return _files_matching(folder, patterns)
+    scripts = [
+        f"{package}/{name}"
+        for package in os.listdir(folder)
+        for layer in (RECIPES, *layers)
+        for name in _scripts_of(layer, package)
+        if "/" not in name and os.path.isfile(os.path.join(folder, package, name))
+    ]
+    return sorted({*_files_matching(folder, patterns), *scripts})
 
 
 def _scripts_of(layer: str, package: str) -> list[str]:
@@ -94,5 +97,8 @@ def _scripts_of(layer: str, package: str) -> list[str]:
 
 
 def _files_matching(folder: str, patterns: list[str]) -> list[str]:
+    # Imported here, as a render without a site's files has no use for it.
+    import glob
+
     names = {name for pattern in patterns for name in glob.glob(pattern, root_dir=folder)}
     return sorted(name for name in names if os.path.isfile(os.path.join(folder, name)))

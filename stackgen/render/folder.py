@@ -71,7 +71,8 @@ class FolderWriter:
         for name in () if self._refusals else changes.write:
             with _explained(self._path(changes, name)):
                 self._write(files[name])
-        _remove_old_temporaries(os.path.join(self._folder, changes.entry), files)
+        if not self._created:
+            _remove_old_temporaries(os.path.join(self._folder, changes.entry), files)
 
     def commit(self, manifest: Manifest | None = None) -> None:
         raise_all(self._refusals)
