@@ -77,7 +77,7 @@ FAULTY = [
     (spec("make # not %make_build"), "macro-in-comment", 8, "warning"),
     (spec("make", "#%define x 1\n"), "macro-in-comment", 1, "warning"),
     (
-        dockerfile(ucx(version="1.8.1") + mpi("--with-ucx=/opt/ucx", "4.1.6")),
+        dockerfile(ucx(version="1.8.1") + mpi("--with-ucx=/opt/ucx", "4.1.6"), "ubuntu:22.04"),
         "incompatible-versions",
         3,
         "error",

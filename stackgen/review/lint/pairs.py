@@ -1,12 +1,13 @@
 """Checks on how the packages of one file fit together."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from stackgen.base.findings import Severity
 from stackgen.model.conditions import Situation
-from stackgen.model.recipe import Condition
+from stackgen.model.recipe import Condition, Recipe
 from stackgen.review.lint.rules import Fault
 from stackgen.review.read.buildfile import WrittenPackage, WrittenSwitch
 from stackgen.review.read.facts import ReadingFacts
@@ -24,6 +25,7 @@ from stackgen.review.read.meaning import (
 from stackgen.review.read.unknown import is_known
 
 _SYSTEM_PREFIXES = ("/usr", "/usr/local", "/")
+_MAY_CURE = re.compile(r"(?<!\S)-(?:Wno-|w\b|fpermissive|include)")
 
 
 def check_gpus(
@@ -153,6 +155,7 @@ def _pairings(facts: ReadingFacts, package: WrittenPackage, situation: Situation
     recipe = facts.catalog.recipe(package.name)
     for constraint in filter(_is_pairing, recipe.constraints):
         yield _Pairing(constraint, constraint.severity, constraint.why, constraint.fix, package.line)
+    yield from _missing_compiler_flags(package, recipe)
     said = feature_flags(facts, package)
     for name in sorted(situation.features[package.name] & set(recipe.features)):
         feature = recipe.features[name]
@@ -165,6 +168,18 @@ def _pairings(facts: ReadingFacts, package: WrittenPackage, situation: Situation
         line = said[name].line if name in said else package.line
         for reason in filter(_is_pairing, feature.unavailable):
             yield _Pairing(reason, "error", reason.why, fix, line)
+
+
+def _missing_compiler_flags(package: WrittenPackage, recipe: Recipe) -> Iterator[_Pairing]:
+    """One with no `why` is only a precaution. Any flag that softens errors may be the file's own cure."""
+    for compiler, variable, items in (("CC", "CFLAGS", recipe.cflags), ("CXX", "CXXFLAGS", recipe.cxxflags)):
+        given = " ".join(package.setting(name) or "" for name in (compiler, variable, "CPPFLAGS"))
+        if not package.complete or not is_known(given) or _MAY_CURE.search(given):
+            continue
+        for item in filter(_is_pairing, items):
+            if item.why and not all(flag in given.split() for flag in item.flag):
+                fix = f"Add {' '.join(item.flag)} to {variable}, or use another release."
+                yield _Pairing(item, "warning", item.why, fix, package.line)
 
 
 def _is_pairing(condition: Condition) -> bool:
