@@ -60,25 +60,35 @@ features:
       - file: lib/ucx/libuct_ib.so.0
       - file: lib/ucx/libuct_rdmacm.so.0
   mlx5:
-    summary: The fast transports of NVIDIA's (Mellanox) network cards, with DC and DEVX.
+    summary: The fast transports of NVIDIA's (Mellanox) network cards.
     default: true
+    set_by_flags: true
     unavailable:
       - {without: verbs, why: mlx5 needs verbs.}
     flags:
       - {flag: --with-mlx5, version: ">=1.18"}
       - {flag: --with-mlx5-dv, version: <1.18}
-      - --with-devx
     otherwise:
       - {flag: --without-mlx5, version: ">=1.18"}
       - {flag: --without-mlx5-dv, version: <1.18}
-      - --without-devx
     cause: rdma-core has no libmlx5 or mlx5dv.h, or is too old
     proof:
-      - define: HAVE_DEVX
-      - define: HAVE_TL_DC
+      - {define: HAVE_MLX5_HW_UD, version: <1.18}
       - {file: lib/ucx/libuct_ib_mlx5.so.0, version: ">=1.18"}
+  devx:
+    summary: Drives mlx5 cards through their firmware's own interface.
+    default: true
+    set_by_flags: true
+    unavailable:
+      - {without: mlx5, why: DEVX needs mlx5.}
+    flags: [--with-devx]
+    otherwise: [--without-devx]
+    cause: the mlx5dv.h of rdma-core is too old
+    proof:
+      - define: HAVE_DEVX
   efa:
     summary: AWS Elastic Fabric Adapter.
+    set_by_flags: true
     unavailable:
       - {version: <1.19, why: UCX has EFA from 1.19.}
       - {without: verbs, why: UCX's EFA transport needs verbs.}
@@ -158,7 +168,7 @@ constraints:
      why: "UCX supports ROCm 6 from 1.16.0."}
   - {severity: warning, version: ">=1.16,<1.19", with: rocm, using: {rocm: ">=6.3"},
      why: "UCX before 1.19 links libhsakmt, which not every packaging of ROCm 6.3 and later has."}
-  - {severity: warning, version: <1.20.1, with: rocm, using: {rocm: ">=7"},
+  - {severity: note, version: <1.20.1, with: rocm, using: {rocm: ">=7"},
      why: "UCX before 1.20.1 does not recognise the managed memory of ROCm 7."}
   - {severity: warning, with: [gdrcopy, rocm],
      why: "Spack does not allow GDRCopy and ROCm in one UCX.", fix: "Use --without ucx.gdrcopy if the build fails."}

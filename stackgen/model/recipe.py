@@ -127,6 +127,8 @@ class Feature(Piece, frozen=True, kw_only=True):
     default: bool = False
     # Of the features that share this name, at most one is on.
     one_of: Name | None = None
+    # A flag of the stack or the site switches it, where it would contradict any other feature.
+    set_by_flags: bool = False
     unavailable: tuple[Reason, ...] = ()
     otherwise: tuple[Flag, ...] = ()
     conflicts: tuple[Flag, ...] = ()

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from stackgen.base.errors import StackgenError, Unsupported, suggest
 from stackgen.model.conditions import Situation
+from stackgen.model.options import parse_switch
 from stackgen.model.recipe import MPI, Feature
 from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.request import Request
@@ -42,12 +43,24 @@ def _is_on(name: str, feature: Feature, package: ChosenPackage, request: Request
         return True
     if name in request.wishes(package.name) or name in request.gpu_features:
         return False
+    if feature.set_by_flags and (said := _said_by_flags(feature, package, request)) is not None:
+        return said
     # A default gives way to a rival that was asked for.
     if rival_on or any(asked_by(rival, package.name, request) for rival in rivals):
         return False
     if _is_implied(feature, request):
         return True
     return feature.default and not any(_will_be_implied(rival, package, request) for rival in rivals)
+
+
+def _said_by_flags(feature: Feature, package: ChosenPackage, request: Request) -> bool | None:
+    """On or off, by the last flag that the recipe or the stack passes for an option of the feature."""
+    own = (parse_switch(flag) for item in feature.flags for flag in item.flag)
+    options = {switch.option for switch in own if switch}
+    passed = [flag for item in package.recipe.flags for flag in item.flag]
+    switches = map(parse_switch, [*passed, *request.choice(package.name).flags])
+    said = [switch.on for switch in switches if switch and switch.option in options]
+    return said[-1] if said else None
 
 
 def _rivals(name: str, feature: Feature, package: ChosenPackage) -> list[str]:

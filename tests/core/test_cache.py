@@ -36,7 +36,7 @@ def child_distro(checkout):
         ("recipes/distros/el9.yaml", "rockylinux:9", "rockylinux:7"),
         ("recipes/distros/packages/rpm.yaml", "libgomp", "libgump"),
         ("recipes/ucx/recipe.yaml", "--enable-mt", "--enable-tm"),
-        ("recipes/ucx/releases.tsv", "545c419a", "aaaaaaaa"),
+        ("recipes/ucx/releases.tsv", "258941cd", "aaaaaaaa"),
         ("templates/steps/package.j2", "--retry 3", "--retry 4"),
         ("stackgen/model/distro.py", '"rpm": "dnf"', '"rpm": "apt"'),
         ("stackgen/load/tables.py", "return releases", "return dict(list(releases.items())[:1])"),

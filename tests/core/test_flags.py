@@ -159,7 +159,7 @@ def test_features(cli):
     assert "libfabric" not in plan
     assert {"--without-ofi", "--with-lustre", "--with-cma"} <= plan["openmpi"]["flags"].keys()
     assert "--disable-cma" in plan["ucx"]["flags"]
-    assert "feature of libfabric" in refusal(cli, "openmpi", "--with", "efa", "--without", "libfabric")
+    assert "feature of libfabric" in refusal(cli, "openmpi", "--with", "cxi", "--without", "libfabric")
 
 
 def test_a_library_that_we_do_not_build_is_off_until_it_has_a_place(cli):

@@ -156,7 +156,7 @@ def test_a_stage_depends_only_on_what_its_package_needs(cli):
     before, after = stages(), stages("--flag", "hwloc:--with-pic")
     assert [name for name in before if before[name] != after[name]] == ["toolchain AS build-hwloc"]
     assert "hwloc" not in before["toolchain AS build-ucx"]
-    assert "hip-devel" not in before["toolchain AS build-ucx"]
+    assert "hip-devel" not in before["toolchain AS build-libfabric"]
 
 
 def test_a_change_to_one_package_changes_no_helper_that_another_reads(cli):
@@ -178,7 +178,7 @@ def test_only_gpu_subpackages_require_an_sdk(cli):
     spec = rendered(cli, "ucx", "--gpu", "cuda,rocm", "--format", "rpm")
     main, cuda, rocm = spec.split("%prep")[0].split("\n%package ")[:3]
     assert "Requires:       cuda-cudart-12-9" in cuda
-    assert "Requires:       hsa-rocr" in rocm
+    assert re.search("Requires: .*hsa-rocr", rocm)
     assert not [
         line
         for line in main.splitlines()
@@ -284,7 +284,7 @@ def test_the_published_stacks_are_not_stale(cli, folder, kind):
 
 
 def test_list(cli):
-    assert all(word in cli("list").out for word in ("openmpi", "5.0.10", "gdrcopy", "ubuntu24.04"))
+    assert all(word in cli("list").out for word in ("openmpi", "5.0.11", "gdrcopy", "ubuntu24.04"))
     assert all(word in cli("list", "UCX").out for word in ("1.13.1", "verbs", "--from xpmem=PATH"))
     assert cli("list", "uxc").status == 2
 

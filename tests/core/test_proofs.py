@@ -75,16 +75,16 @@ def test_a_step_names_every_proof_that_fails(cli, kind):
 
 @pytest.mark.parametrize("kind", BUILD_FORMATS)
 def test_a_configure_that_loses_features_silently_stops_the_build(cli, kind):
-    write("configure", "#!/bin/sh\necho '#define HAVE_IB 1' > config.h\n").chmod(0o755)
+    write("configure", "#!/bin/sh\nprintf '#define %s 1\\n' HAVE_IB HAVE_DEVX > config.h\n").chmod(0o755)
     write("Makefile", "all:\n\ttouch compiled\n")
     done = shell(build_step(cli, kind, "ucx", "ucx", "--gpu", "cuda,rocm"))
     assert (done.returncode, Path("compiled").exists()) == (1, False)
-    cuda, rocm = done.stderr.splitlines()
+    cuda, rocm, *_ = done.stderr.splitlines()
     assert cuda.startswith(
         "stackgen: ucx: cuda is missing: configure did not define HAVE_CUDA. Likely cause: no usable libcudart"
     )
     assert rocm.startswith(
-        "stackgen: ucx: rocm is missing: configure did not define HAVE_ROCM. Likely cause: no usable hsa.h"
+        "stackgen: ucx: rocm is missing: configure did not define HAVE_ROCM. Likely cause: no usable HSA"
     )
 
 

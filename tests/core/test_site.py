@@ -15,9 +15,9 @@ PACKAGE = (
 
 
 def test_a_release_a_feature_and_a_distro_need_no_copy_of_ours(cli):
-    write("site/ucx/recipe.yaml", {"releases": {"1.21.0": "2" * 64}})
+    write("site/ucx/recipe.yaml", {"releases": {"1.22.9": "2" * 64}})
     write("site/hwloc/recipe.yaml", "")
-    write("site/hwloc/releases.tsv", f"Version\tsha256\r\n2.14.0\t{'3' * 64}\r\n".encode("utf-8-sig"))
+    write("site/hwloc/releases.tsv", f"Version\tsha256\r\n2.14.9\t{'3' * 64}\r\n".encode("utf-8-sig"))
     write(
         "site/openmpi/recipe.yaml",
         "features:\n  sge: {flags: [--with-sge], otherwise: [--without-sge]}\n  fortran: {default: no}\n",
@@ -25,7 +25,7 @@ def test_a_release_a_feature_and_a_distro_need_no_copy_of_ours(cli):
     write("site/distros/alma9.yaml", "like: el9\nbase: docker.io/library/almalinux:9\n")
     options = ("openmpi", "--recipes", "site", "--with", "sge", "--distro", "alma9", "--gpu", "rocm")
     plan, warnings = explain(cli, *options)
-    assert (plan["ucx"]["version"], plan["hwloc"]["version"], warnings) == ("1.21.0", "2.14.0", "")
+    assert (plan["ucx"]["version"], plan["hwloc"]["version"], warnings) == ("1.22.9", "2.14.9", "")
     assert {"--with-sge", "--disable-mpi-fortran", "--with-slurm"} <= plan["openmpi"]["flags"].keys()
     dockerfile = rendered(cli, *options)
     assert "FROM docker.io/library/almalinux:9" in dockerfile

@@ -17,10 +17,10 @@ def versions(cli, *arguments):
 
 def test_defaults_are_the_newest_releases(cli):
     expected = {
-        "openmpi": "5.0.10",
-        "ucx": "1.20.1",
-        "libfabric": "2.5.1",
-        "hwloc": "2.13.0",
+        "openmpi": "5.0.11",
+        "ucx": "1.22.0",
+        "libfabric": "2.6.0",
+        "hwloc": "2.14.0",
         "rocm": "7.2.4",
     }
     assert expected.items() <= versions(cli, "openmpi", "--gpu", "rocm").items()
@@ -36,7 +36,7 @@ def test_cuda_is_12_9_wherever_nvidia_offers_it(cli, distro):
 def test_defaults_follow_pins(cli):
     assert versions(cli, "openmpi@4.0")["libfabric"] == "1.22.0"
     assert versions(cli, "openmpi", "--pin", "ucx@1.18")["ucx"] == "1.18.1"
-    assert versions(cli, "openmpi", "--from", "pmix=source")["pmix"] == "5.0.10"
+    assert versions(cli, "openmpi", "--from", "pmix=source")["pmix"] == "5.0.11"
     assert versions(cli, "openmpi@4.1.4", "--from", "pmix=source")["pmix"] == "4.2.2"
     assert versions(cli, "openmpi", "--gpu", "cuda", "--pin", "cuda@12.8.1")["cuda"] == "12.8"
     assert versions(cli, "openmpi", "--gpu", "rocm", "--pin", "ucx@1.18")["rocm"] == "6.2.4"
@@ -48,7 +48,7 @@ def test_defaults_follow_pins(cli):
         ("openmpi --gpu cuda --pin ucx@1.14.0", "CUDA 12", "ucx@1.14.1"),
         ("openmpi@5.0.0 --gpu rocm", "ROCm 6", "openmpi@5.0.1"),
         ("openmpi --pin ucx@1.8.1", "refuses UCX 1.8", "ucx@1.9.0"),
-        ("openmpi@5.0.10 --pin pmix@6.0.0", "PMIx 6", "pmix@5.0.10"),
+        ("openmpi@5.0.10 --pin pmix@6.0.0", "PMIx 6", "pmix@5.0.11"),
         ("openmpi@5.0.7 --pin pmix@4.2.2", "PMIx 4.2.4", "pmix@4.2.4"),
     ],
 )

@@ -82,7 +82,9 @@ def repository(name, make_packages):
         for package, stand_in in make_packages().items():
             _pack(package, stand_in, folder)
         _index_and_sign(folder)
-    listing = run("gpg", "--homedir", folder / "keys", "--show-keys", "--with-colons", folder / "key.pub").stdout
+    listing = run(
+        "gpg", "--homedir", folder / "keys", "--show-keys", "--with-colons", folder / "key.pub"
+    ).stdout
     url = f"http://127.0.0.1:{PORT}/{name}"
     return {"url": url, "key": f"{url}/key.pub", "fingerprint": re.search(r"fpr:+(\w+)", listing)[1]}
 

@@ -1,9 +1,11 @@
-"""Each stack that was published with the release builds the same today, as `stackgen diff` reads the files."""
+"""Each stack that the release published builds the same but for corrections, as `stackgen diff` reads the files."""
 
 import json
 from pathlib import Path
 
 import pytest
+
+from tests.released.corrections import is_corrected_change
 
 GPUS = ("none", "cuda", "rocm")
 PUBLISHED = [
@@ -24,7 +26,7 @@ def changes(cli, old, *options):
         assert result.status == 0, result.err
         found += json.loads(result.out)["changes"]
     assert {file.name for file in Path("new").glob("*.spec")} == {file.name for file in old.glob("*.spec")}
-    return [change for change in found if change["kind"] not in LAYOUT]
+    return [change for change in found if change["kind"] not in LAYOUT and not is_corrected_change(change)]
 
 
 def test_every_published_stack_is_listed(released):

@@ -7,22 +7,31 @@ from pathlib import Path
 
 import pytest
 
+from tests.released import corrections
 from tests.released.cases import INPUTS, STACKS
 
 SINGLE_STACKS = [name for name in STACKS if name != "matrix"]
 
 
 def decisions(plan):
-    """What `explain --json` says will be built, without its wording."""
+    """What `explain --json` says will be built, without its wording and the corrections."""
     facts = {key: plan[key] for key in ("name", "prefix", "distro", "arch", "gpu")}
     for package in plan["packages"]:
-        facts[f"package {package['name']}"] = {
+        name = package["name"]
+        facts[f"package {name}"] = {
             **{key: package[key] for key in ("version", "from", "url", "sha256")},
-            "features": sorted(package["features"]),
-            "flags": sorted(item["flag"] for item in package["flags"]),
-            "pruned": sorted(item["flag"] for item in package["pruned"]),
+            "features": sorted(set(package["features"]) - corrections.FEATURES.get(name, set())),
+            **{
+                key: sorted(
+                    item["flag"]
+                    for item in package[key]
+                    if not corrections.is_corrected_flag(name, item["flag"])
+                )
+                for key in ("flags", "pruned")
+            },
         }
-    facts["warnings"] = len(plan["warnings"])
+    is_new = re.compile("|".join(corrections.NEW_WARNINGS)).search
+    facts["warnings"] = sum(not is_new(json.dumps(warning)) for warning in plan["warnings"])
     return facts
 
 
@@ -57,11 +66,12 @@ def test_a_stack_file_and_its_recipes_render_the_same_stacks_in_place(cli, input
     for folder in ("stored", "fresh"):
         succeed(cli, "render", *STACKS[name], "-o", folder)
     assert contents("stored") == contents("fresh")
-    plans = {
-        str(path.parent.relative_to("fresh")): explained(cli, path)
-        for path in Path("fresh").glob("**/stack.yaml")
-    }
-    expected = {entry: decisions(plan) for entry, plan in released_plans(released, name).items()}
+    old_plans, plans = released_plans(released, name), {}
+    for path in Path("fresh").glob("**/stack.yaml"):
+        entry = str(path.parent.relative_to("fresh"))
+        plan = json.loads(succeed(cli, "explain", path, "--json"))
+        plans[entry] = explained(cli, path, *corrections.without_newer_defaults(plan, old_plans[entry]))
+    expected = {entry: decisions(plan) for entry, plan in old_plans.items()}
     if name == "tables":
         # The released folder lacked its copy of the site's autoconf-options.tsv, and so warned of a flag there.
         expected["."]["warnings"] -= 1

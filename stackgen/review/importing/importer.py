@@ -62,7 +62,7 @@ def import_stack(facts: ReadingFacts, files: Sequence[BuildFile]) -> str:
                 else "this stack cannot build or use it"
             )
             draft.leave_out(package.line, f"{facts.title(package.name)} {package.version or ''}: {why}")
-    note_leftovers(draft, files, kept)
+    note_leftovers(facts, draft, files, kept)
     stack, notices = stack_without_secrets(draft.stack)
     warning = "# Credentials were found. Those in URLs are left out.\n" if notices else ""
     return without_credentials(header(files, draft)) + warning + dump_stack(stack)

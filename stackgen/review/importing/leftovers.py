@@ -10,12 +10,16 @@ from stackgen.render.engine import MARKER
 from stackgen.review.importing.draft import Draft
 from stackgen.review.lint.checks import presentable
 from stackgen.review.read.buildfile import BuildFile, WrittenPackage
+from stackgen.review.read.facts import ReadingFacts
+from stackgen.review.read.meaning import is_edited
 from stackgen.review.read.programs import package_name
 
 
-def note_leftovers(draft: Draft, files: Sequence[BuildFile], kept: Sequence[WrittenPackage]) -> None:
+def note_leftovers(
+    facts: ReadingFacts, draft: Draft, files: Sequence[BuildFile], kept: Sequence[WrittenPackage]
+) -> None:
     for package in kept:
-        _note_package(draft, package)
+        _note_package(facts, draft, package)
     if others := _other_system_packages(draft.plan, files):
         draft.leave_out(None, f"system packages, which `image.packages` can hold: {' '.join(others)}")
     for file in files:
@@ -23,11 +27,11 @@ def note_leftovers(draft: Draft, files: Sequence[BuildFile], kept: Sequence[Writ
     draft.leave_out(None, "any other command or setting; `image.steps` can hold commands")
 
 
-def _note_package(draft: Draft, package: WrittenPackage) -> None:
+def _note_package(facts: ReadingFacts, draft: Draft, package: WrittenPackage) -> None:
     name, source = package.name, package.source
     for patch in source.patches:
         draft.leave_out(source.line, f"the patch {patch}: list its file under `patches` of {name}")
-    if source.edited:
+    if is_edited(facts, package):
         draft.leave_out(package.line, f"edits to the source of {name}: make them a patch")
     ours = set(draft.plan.package(name).ldflags)
     for variable in ("LDFLAGS", "CPPFLAGS", "LIBS"):

@@ -18,6 +18,7 @@ from stackgen.review.read.meaning import (
     features_on,
     gcc_version,
     gpu_state,
+    is_edited,
     judged_version,
     sdk_versions,
     uses,
@@ -145,7 +146,7 @@ def check_versions(
         if condition.gcc:
             partners.append(f"GCC {situation.gcc}")
         message = f"{facts.title(package.name)} {package.version} with {' and '.join(partners)}: {why}"
-        if package.source.patches or package.source.edited:
+        if package.source.patches or is_edited(facts, package):
             severity, message = "note", f"{message} The file patches the source, which may cure it."
         yield Fault("incompatible-versions", line, message, why, package.name, severity, fix)
 

@@ -56,6 +56,7 @@ class WrittenSource(Struct, kw_only=True, eq=False):
     """Code that the file fetches or names.
 
     `moving` names the branch, if the same address can give other code tomorrow.
+    `edits` has the words of each command that changes a file of it in place.
     """
 
     kind: Literal["download", "git", "local", "listed"]
@@ -69,7 +70,7 @@ class WrittenSource(Struct, kw_only=True, eq=False):
     verified: bool = False
     is_code: bool = True
     patches: list[str] = []
-    edited: bool = False
+    edits: list[list[str]] = []
     unpacked: bool = False
     built: bool = False
 

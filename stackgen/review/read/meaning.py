@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import shlex
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -65,6 +66,16 @@ def effective_flags(package: WrittenPackage) -> dict[str, Located]:
 def options_of(flags: Iterable[Flag]) -> list[str]:
     switches = (parse_switch(text) for flag in flags for text in flag.flag)
     return [switch.option for switch in switches if switch]
+
+
+def is_edited(facts: ReadingFacts, package: WrittenPackage) -> bool:
+    """Whether the file changes the source, in a way that the package's recipe does not."""
+    if not facts.has_recipe(package.name):
+        return bool(package.source.edits)
+    recipe = facts.catalog.recipe(package.name)
+    steps = (step for piece in (recipe, *recipe.features.values()) for step in piece.before_build)
+    known = {line for step in steps for line in step.run}
+    return any(shlex.join(edit) not in known for edit in package.source.edits)
 
 
 def deciding_options(feature: Feature) -> list[str]:

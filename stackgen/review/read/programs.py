@@ -120,20 +120,9 @@ def _edit(disk: StageDisk, call: Call) -> bool:
         for name, _ in files:
             # What the file holds now is no longer known.
             disk.stage.files.pop(disk.path(name), None)
-            source = disk.source_around(disk.path(name))
-            if source and not _is_edited_by_recipe(disk, source.package, name):
-                source.edited = True
+            if source := disk.source_around(disk.path(name)):
+                source.edits.append([call.program, *call.arguments])
     return False
-
-
-def _is_edited_by_recipe(disk: StageDisk, package: str | None, file: str) -> bool:
-    """Such an edit is part of the package as stackgen builds it, and no patch of the user's."""
-    catalog = disk.reading.facts.catalog
-    if package is None or package not in catalog.package_names:
-        return False
-    recipe = catalog.recipe(package)
-    steps = [step for piece in (recipe, *recipe.features.values()) for step in piece.before_build]
-    return any(file in line.split() for step in steps for line in step.run)
 
 
 def _ldconfig(disk: StageDisk, call: Call) -> bool:

@@ -1,0 +1,45 @@
+"""Where a stack of the release is built otherwise today, because the release was wrong."""
+
+# What the release left to configure's guess, or lost at run time.
+FEATURES = {"ucx": {"mlx5", "devx", "efa"}, "openmpi": {"cma-probe"}}
+UCX_OPTIONS = ("-mlx5", "-mlx5-dv", "-devx", "-efa", "-gga", "ac_cv_path_NVCC=")
+# UCX reads the version of ROCm from HIP's headers.
+UCX_SYSTEM_PACKAGES = ("hip-devel", "hip-dev", "hip-runtime-amd")
+# Open MPI before 5.0.11 lacks reductions on ROCm's buffers.
+NEW_WARNINGS = ("cannot reduce GPU buffers",)
+
+_RELEASED_DEFAULTS = {
+    "openmpi": "5.0.10",
+    "ucx": "1.20.1",
+    "libfabric": "2.5.1",
+    "hwloc": "2.13.0",
+    "pmix": "5.0.10",
+    "libevent": "2.1.12",
+    "mpi4py": "4.1.1",
+}
+
+
+def is_corrected_flag(package, flag):
+    return package == "ucx" and flag.endswith(UCX_OPTIONS)
+
+
+def is_corrected_change(change):
+    """Of those that `stackgen diff --json` lists."""
+    package, subject = change["package"], change["subject"]
+    if change["kind"] == "feature":
+        return subject in FEATURES.get(package, ())
+    if change["kind"] == "system-package":
+        return subject in UCX_SYSTEM_PACKAGES
+    return change["kind"] == "flag" and is_corrected_flag(package, subject)
+
+
+def without_newer_defaults(plan, released_plan):
+    """A stack file that pins nothing moves to newer releases. Gives `--pin` options that hold it back."""
+    versions = {package["name"]: package["version"] for package in plan["packages"]}
+    return [
+        f"--pin={name}@{version}"
+        for package in released_plan["packages"]
+        for name, version in _RELEASED_DEFAULTS.items()
+        if (package["name"], package["version"], package["from"]) == (name, version, "source")
+        and versions[name] != version
+    ]
