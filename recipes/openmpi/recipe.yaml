@@ -6,6 +6,8 @@ license_files: [LICENSE]
 homepage: https://www.open-mpi.org/
 url: https://download.open-mpi.org/release/open-mpi/v{major}.{minor}/openmpi-{version}.tar.bz2
 autogen: ./autogen.pl
+# PRRTE's autogen.pl asks git for its submodules, even outside a repository.
+autogen_system: [{build: [git]}]
 provides: [mpi]
 default_for: [mpi]
 banner: Open MPI v{major}.{minor}

@@ -224,6 +224,7 @@ class Recipe(Piece, frozen=True, kw_only=True):
     any_patch: bool = False
     build: Literal["autotools", "cmake", "make", "script"] = "autotools"
     autogen: str = "autoreconf -fi"
+    autogen_system: tuple[System, ...] = ()
     build_steps: tuple[Step, ...] = ()
     install_steps: tuple[Step, ...] = ()
     bundles: tuple[Name, ...] = ()

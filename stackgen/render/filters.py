@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 from stackgen.model.plan import Archive, BinaryPackage, Package, Plan, PlannedProof, Requirement, Setting
@@ -48,6 +49,15 @@ def assignment(setting: Setting) -> str:
     return f"{setting.name}={setting.value}"
 
 
+def label_lines(labels: Iterable[Setting]) -> list[str]:
+    """The packages' versions share lines. Every other label has its own."""
+    lines: list[str] = []
+    for shares, run in groupby(labels, lambda label: label.name.startswith("stackgen.package.")):
+        pairs = [f"{label.name}={quoting.docker_string(label.value)}" for label in run]
+        lines += wrapped(pairs) if shares else pairs
+    return lines
+
+
 def stage(package: Package) -> str:
     return package.name.replace("+", "x")
 
@@ -81,11 +91,13 @@ def subpackage_of(extra: BinaryPackage, main: BinaryPackage) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "sh": quoting.shell_word,
+    "in_quotes": quoting.in_double_quotes,
     "rpm": quoting.rpm_text,
     "docker": quoting.docker_string,
     "run": quoting.docker_run,
     "comment": quoting.comment_text,
     "assignment": assignment,
+    "label_lines": label_lines,
     "rpm_requirement": rpm_requirement,
     "rpm_script": rpm_script,
     "rpm_source": rpm_source,

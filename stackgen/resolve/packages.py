@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from stackgen.base.errors import StackgenError, Unsupported
 from stackgen.model.plan import Commands, Notice, Package, Plugins, Setting
-from stackgen.model.recipe import Need, Step
+from stackgen.model.recipe import Flag, Need, Step
 from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.flags import choose_flags
 from stackgen.resolve.graph import Graph
@@ -14,7 +14,13 @@ from stackgen.resolve.links import link_checks
 from stackgen.resolve.placeholders import Placeholders
 from stackgen.resolve.proofs import choose_proofs
 from stackgen.resolve.request import Request
-from stackgen.resolve.sources import choose_archive, choose_patches, choose_repository, find_scripts
+from stackgen.resolve.sources import (
+    choose_archive,
+    choose_patches,
+    choose_repository,
+    find_scripts,
+    is_known_release,
+)
 from stackgen.resolve.system import SystemPackages, unique
 
 
@@ -85,8 +91,9 @@ class PackageMaker:
         self.warnings += flags.warnings
         archive = choose_archive(chosen, self.request, self.placeholders)
         plugins = tuple(self.plugins(chosen))
-        may_be_snapshot = recipe.build == "autotools" and not archive.official
+        may_be_snapshot = recipe.build == "autotools" and not is_known_release(name, archive, self.request)
         tools = [recipe.build] if may_be_snapshot or recipe.build == "cmake" else []
+        for_autogen = self.system.names(recipe.autogen_system if may_be_snapshot else (), name, "build")
         before_build = [step for _, piece in chosen.pieces for step in piece.before_build]
         after_install = [step for _, piece in chosen.pieces for step in piece.after_install]
         return replace(
@@ -96,11 +103,15 @@ class PackageMaker:
             autogen=recipe.autogen if may_be_snapshot else None,
             flags=flags.flags,
             pruned=flags.pruned,
+            compiler_flags=(
+                *self.compiler_flags("CFLAGS", [piece.cflags for _, piece in chosen.pieces], name),
+                *self.compiler_flags("CXXFLAGS", [piece.cxxflags for _, piece in chosen.pieces], name),
+            ),
             ldflags=self.ldflags(chosen),
             params=self.params(chosen),
             plugins=plugins,
             links=link_checks([*(self.made[need] for need in package.all_needs), package]),
-            build_packages=self.system.to_build(chosen, package.all_needs, tools),
+            build_packages=unique([*self.system.to_build(chosen, package.all_needs, tools), *for_autogen]),
             run_packages=self.system.to_run(chosen, plugins),
             build_steps=self.commands(recipe.build_steps, name),
             install_steps=self.commands(recipe.install_steps, name),
@@ -152,6 +163,15 @@ class PackageMaker:
                 requires = unique(self.system.behind(self.select(feature.needs, chosen.name), "run"))
                 title = self.graph.packages[name].recipe.title if name in self.graph.packages else name
                 yield Plugins(gpu=name, title=title, files=files, requires=requires)
+
+    def compiler_flags(self, variable: str, lists: Iterable[Iterable[Flag]], owner: str) -> Iterator[Setting]:
+        items = [item for flags in lists for item in self.select(flags, owner)]
+        words = dict.fromkeys(
+            " ".join(self.fill(flag, owner) for flag in item.flag).strip() for item in items
+        )
+        reasons = dict.fromkeys(item.why for item in items if item.why and not item.obvious)
+        if value := " ".join(filter(None, words)):
+            yield Setting(name=variable, value=value, why=" ".join(reasons))
 
     def ldflags(self, chosen: ChosenPackage) -> tuple[str, ...]:
         # With RUNPATH rather than RPATH, LD_LIBRARY_PATH can point a check at the new files.

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 from urllib.parse import unquote
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from stackgen.base.errors import StackgenError, Unsupported, located, place_of
 from stackgen.base.paths import TEMPLATES
 from stackgen.base.urls import without_credentials
+from stackgen.load.catalog import Catalog
 from stackgen.load.typed import convert_text
 from stackgen.model.plan import Archive, LocalFile
 from stackgen.model.recipe import Release, Repository
@@ -48,6 +50,18 @@ def choose_archive(package: ChosenPackage, request: Request, placeholders: Place
         private_url=url,
         official=not source.url or sha256 == release.sha256,
     )
+
+
+def is_known_release(name: str, archive: Archive, request: Request) -> bool:
+    """Only of the archives that we list ourselves do we know that they hold a configure script."""
+    return archive.official and (not request.catalog.site_dirs or archive.sha256 in _built_in_checksums(name))
+
+
+@cache
+def _built_in_checksums(name: str) -> set[str | None]:
+    catalog = Catalog()
+    releases = catalog.recipe(name).releases if name in catalog.package_names else {}
+    return {release.sha256 for release in releases.values()}
 
 
 def _checksum(package: ChosenPackage, choice: PackageChoice, release: Release) -> str:

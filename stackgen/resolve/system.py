@@ -69,13 +69,13 @@ class SystemPackages:
             needed = self.graph.packages[self.graph.providers.get(need.name, need.name)]
             if needed.packaged:
                 rows = [row for row in needed.packaged.packages if _is_wanted(row, need)]
-                names += self._names(rows, needed.name, role)
+                names += self.names(rows, needed.name, role)
         return names
 
     def _own(self, package: ChosenPackage, role: Role) -> list[str]:
-        return self._names([row for _, piece in package.pieces for row in piece.system], package.name, role)
+        return self.names([row for _, piece in package.pieces for row in piece.system], package.name, role)
 
-    def _names(self, rows: Iterable[System], owner: str, role: Role) -> list[str]:
+    def names(self, rows: Iterable[System], owner: str, role: Role) -> list[str]:
         names: list[str] = []
         for row in self.select(rows, owner):
             if row.need:

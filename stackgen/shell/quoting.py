@@ -15,6 +15,11 @@ def shell_word(text: str) -> str:
     return _HAZARDS.sub("''", shlex.quote(text))
 
 
+def in_double_quotes(text: str) -> str:
+    """`text` as a literal part of a word that stands between double quotes."""
+    return _HAZARDS.sub('""', re.sub(r'(["\\$`])', r"\\\1", text))
+
+
 def split_at_path(text: str, path: str) -> list[str]:
     """The text around each `path`, unless that follows \\, % or $, which would bind to a name put there."""
     if path not in text:

@@ -30,7 +30,7 @@ def test_the_default_folder_and_its_files(cli):
 
 def test_the_files_are_short_enough_to_review_and_name_the_prefix_once(cli):
     cli("render", "openmpi", "--gpu", "rocm", "-o", "out")
-    for name, most in (("Dockerfile", 340), ("openmpi5-rocm-openmpi.spec", 190)):
+    for name, most in (("Dockerfile", 330), ("openmpi5-rocm-openmpi.spec", 190)):
         text = Path("out", name).read_text()
         assert len(text.splitlines()) <= most
         assert text.count("/opt/openmpi5-rocm") == 1
