@@ -2,7 +2,7 @@
 
 # What the release left to configure's guess, or lost at run time.
 FEATURES = {"ucx": {"mlx5", "devx", "efa"}, "openmpi": {"cma-probe"}}
-UCX_OPTIONS = ("-mlx5", "-mlx5-dv", "-devx", "-efa", "-gga", "ac_cv_path_NVCC=")
+UCX_OPTIONS = ("-mlx5", "-mlx5-dv", "-devx", "-efa", "-gga", "ac_cv_path_NVCC=", "ac_cv_path_NVCC")
 # UCX reads the version of ROCm from HIP's headers.
 UCX_SYSTEM_PACKAGES = ("hip-devel", "hip-dev", "hip-runtime-amd")
 # Open MPI before 5.0.11 lacks reductions on ROCm's buffers.
@@ -28,7 +28,7 @@ def is_corrected_change(change):
     package, subject = change["package"], change["subject"]
     if change["kind"] == "feature":
         return subject in FEATURES.get(package, ())
-    if change["kind"] == "system-package":
+    if change["kind"] in ("system-package", "sdk-package"):
         return subject in UCX_SYSTEM_PACKAGES
     return change["kind"] == "flag" and is_corrected_flag(package, subject)
 
