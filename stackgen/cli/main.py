@@ -10,6 +10,8 @@ from importlib import import_module
 
 from stackgen import __version__
 from stackgen.base.errors import EXIT_BAD_INPUT, EXIT_FAILED, EXIT_INTERRUPTED, EXIT_OK, StackgenError
+from stackgen.cli.recipes_option import warn_of_unread_recipes
+from stackgen.cli.repeats import warn_of_repeats
 from stackgen.cli.terminal import flush_or_discard, stand_in_for_closed_streams, tell
 
 # Each is a module in stackgen.cli.commands with add_arguments(parser) and run(args).
@@ -44,6 +46,7 @@ def make_parser(loaded: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
         )
         if loaded:
             module = import_module(f"stackgen.cli.commands.{name}")
+            warn_of_repeats(command)
             module.add_arguments(command)
             command.set_defaults(run_command=module.run)
     return parser
@@ -93,6 +96,7 @@ def _run(arguments: list[str]) -> int:
         # argparse does not notice that its help could not be written.
         sys.stdout.flush()
         raise
+    warn_of_unread_recipes(args)
     status: int = args.run_command(args)
     sys.stdout.flush()
     return status

@@ -17,6 +17,11 @@ from stackgen.model import scalars
 from stackgen.model.stack import PackageChoice, Stack
 from stackgen.resolve.entries import Entry, Planned, default_folder, plan_stack
 
+_OVERRIDES = (
+    *("gpu", "distro", "arch", "pin", "with", "without", "flag", "from"),
+    *("recipes", "templates", "name", "prefix", "release", "base"),
+)
+
 
 def add_stack_options(parser: argparse.ArgumentParser, metavar: str = "STACK") -> None:
     parser.add_argument(
@@ -54,8 +59,12 @@ def stack_from_args(args: argparse.Namespace) -> Stack:
         ]
 
     stack = open_stack(args.stack)
+    if stack.asked is not None and any(given[option] for option in _OVERRIDES):
+        from stackgen.resolve.reopening import reopened
+
+        stack = reopened(stack)
     kinds = {
-        "distro": scalars.Name,
+        "distro": scalars.Word,
         "arch": scalars.Name,
         "name": scalars.StackName,
         "prefix": scalars.Prefix,
@@ -69,7 +78,10 @@ def stack_from_args(args: argparse.Namespace) -> Stack:
     stack = with_keys(stack, keys)
     for base in values("base", scalars.ImageName):
         stack = replace(stack, image=replace(stack.image, base=base))
-    for pin in split_words(values("pin", scalars.Word)):
+    pins = split_words(values("pin", scalars.Word))
+    _warn_of_rivals("--pin", pins, "@")
+    _warn_of_rivals("--from", values("from"), "=")
+    for pin in pins:
         stack = with_pin(stack, pin)
         stack = replace(stack, matrix=stack.matrix and narrow_pins(stack.matrix, pin))
     for text in values("from"):
@@ -81,6 +93,14 @@ def stack_from_args(args: argparse.Namespace) -> Stack:
     return with_features(
         stack, split_words(values("with", scalars.Word)), split_words(values("without", scalars.Word))
     )
+
+
+def _warn_of_rivals(option: str, texts: list[str], separator: str) -> None:
+    last = {text.partition(separator)[0].lower(): text for text in texts}
+    for text in dict.fromkeys(texts):
+        winner = last[text.partition(separator)[0].lower()]
+        if text != winner:
+            warn(f"{option} is given twice for one package: {winner} counts, and {text} does not")
 
 
 def _split(text: str, separator: str, option: str, example: str) -> tuple[str, str]:

@@ -75,7 +75,7 @@ class Catalog:
         """With `name` and `title` filled in, its releases newest first, and its add-ons as features."""
         if name not in self._recipes:
             self.require_package(name)
-            recipe = self._as_written(name)
+            recipe = self.as_written(name)
             if name in self._site_packages:
                 self._check(name, recipe, self.outlines)
             self._recipes[name] = with_add_ons(recipe, self.outlines)
@@ -88,7 +88,7 @@ class Catalog:
             if name in self.faults:
                 outlines.setdefault(name, Outline())
             else:
-                outlines[name] = outline_of(self._as_written(name))
+                outlines[name] = outline_of(self.as_written(name))
         return outlines
 
     @cached_property
@@ -97,7 +97,7 @@ class Catalog:
         faults = {}
         for name in self._site_packages:
             try:
-                self._as_written(name)
+                self.as_written(name)
             except StackgenError as error:
                 faults[name] = error
         return faults
@@ -177,7 +177,7 @@ class Catalog:
             return []
         return [name for name in self.package_names if not self._are_built_in(self._recipe_files(name))]
 
-    def _as_written(self, name: str) -> Recipe:
+    def as_written(self, name: str) -> Recipe:
         if name not in self._written:
             paths = self._recipe_files(name)
             self._written[name] = self._read(f"{name}.recipe", paths, lambda: self._read_recipe(name))

@@ -55,17 +55,28 @@ def template_names(folder: str) -> list[str]:
     return _files_matching(folder, ["*.j2", "*/*.j2", "files/*"])
 
 
-def _used_templates(folder: str, layers: tuple[str, ...]) -> list[str]:
-    """A file in files/ is read if it stands for one of ours, or if a template names it."""
+def files_below(folder: str) -> list[str]:
+    """As deep as a site's files are looked for, and without hidden ones."""
+    return _files_matching(folder, ["*", "*/*", "*/*/*"])
+
+
+def named_templates(folder: str, layers: tuple[str, ...]) -> list[str]:
+    """The files that stand for one of ours, and those that a template names."""
     paths = [os.path.join(layer, name) for layer in layers for name in template_names(layer)]
     text = "".join(read_text(path) for path in paths if path.endswith(".j2"))
     return [
         name
-        for name in template_names(folder)
-        if name.endswith(".j2")
-        or os.path.exists(os.path.join(TEMPLATES, name))
-        or re.search(rf"""["'/]{re.escape(os.path.basename(name))}["']""", text)
+        for name in files_below(folder)
+        if os.path.exists(os.path.join(TEMPLATES, name))
+        or re.search(rf"""["']{re.escape(name)}["']""", text)
+        or (name.startswith("files/") and re.search(rf"""["']{re.escape(name[6:])}["']""", text))
     ]
+
+
+def _used_templates(folder: str, layers: tuple[str, ...]) -> list[str]:
+    """A template may put another's name together, so all of those count."""
+    templates = [name for name in template_names(folder) if name.endswith(".j2")]
+    return sorted({*templates, *named_templates(folder, layers)})
 
 
 def _recipe_names(folder: str, layers: tuple[str, ...]) -> list[str]:
@@ -75,13 +86,13 @@ def _recipe_names(folder: str, layers: tuple[str, ...]) -> list[str]:
         f"{package}/{name}"
         for package in os.listdir(folder)
         for layer in (RECIPES, *layers)
-        for name in _scripts_of(layer, package)
+        for name in scripts_of(layer, package)
         if "/" not in name and os.path.isfile(os.path.join(folder, package, name))
     ]
     return sorted({*_files_matching(folder, patterns), *scripts})
 
 
-def _scripts_of(layer: str, package: str) -> list[str]:
+def scripts_of(layer: str, package: str) -> list[str]:
     path = os.path.join(layer, package, "recipe.yaml")
     try:
         tree = read_yaml(path) if os.path.isfile(path) else None

@@ -5,19 +5,28 @@ from collections.abc import Sequence
 from stackgen.load.yamlfile import Entries, Items, Node, read_yaml
 
 
-def overlay_files(paths: Sequence[str]) -> Node:
+def overlay_files(paths: Sequence[str], idle_keys: list[str] | None = None) -> Node:
+    """`idle_keys` gets each key that is empty, and so leaves an earlier file's value as it is."""
     tree: Node = None
     for path in paths:
-        tree = _overlay(tree, read_yaml(path))
+        tree = _overlay(tree, read_yaml(path), [] if idle_keys is None else idle_keys)
     return tree
 
 
-def _overlay(base: Node, site: Node) -> Node:
-    """Mappings merge, lists grow, and a single value replaces."""
+def _overlay(base: Node, site: Node, idle_keys: list[str]) -> Node:
+    """Mappings merge, lists grow, a single value replaces, and only a written `null` removes."""
     if isinstance(base, Entries) and isinstance(site, Entries):
         for key, value in site.items():
             name = key.lower() if key.lower() in base else key
-            base[name] = None if value is None else _overlay(base.get(name), value)
+            earlier = base.get(name)
+            # An empty list or mapping still replaces a single value.
+            adds_nothing = value in ([], {}) and not isinstance(earlier, str)
+            if earlier and (key in site.blank or adds_nothing):
+                idle_keys.append(key)
+            elif value is None and isinstance(earlier, str):
+                del base[name]
+            else:
+                base[name] = None if value is None else _overlay(earlier, value, idle_keys)
         return base
     if isinstance(base, Items) and site is not None:
         grown = Items([*base, *(site if isinstance(site, Items) else [site])])

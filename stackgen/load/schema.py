@@ -17,8 +17,8 @@ _NULL = {"type": "null"}
 
 def json_schema(kind: str) -> Schema:
     tables: Schema = msgspec.json.schema(MODELS[kind])["$defs"]
-    shorthands = {model.__name__: getattr(model, "shorthand", None) for model in _models(Table)}
-    definitions = {name: _table(table, shorthands[name]) for name, table in tables.items()}
+    models = {model.__name__: model for model in _models(Table)}
+    definitions = {name: _table(table, models[name]) for name, table in tables.items()}
     root = definitions.pop(MODELS[kind].__name__)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": definitions}
 
@@ -29,13 +29,16 @@ def _models(base: type[Table]) -> Iterator[type[Table]]:
         yield from _models(model)
 
 
-def _table(table: Schema, shorthand: str | None) -> Schema:
+def _table(table: Schema, model: type[Table]) -> Schema:
     required = table.get("required", [])
     properties = {}
     for key, field in table["properties"].items():
         notes = {"default": field["default"]} if field.get("default") else {}
         properties[key] = _value(field) if key in required else _either(_value(field), _NULL) | notes
     widened = {**table, "properties": properties, "type": "object" if required else ["object", "null"]}
+    if hasattr(model, "may_be_empty"):
+        return _either(widened, _value({"type": "boolean"}))
+    shorthand = getattr(model, "shorthand", None)
     if shorthand is None:
         return widened
     field = table["properties"][shorthand]

@@ -12,6 +12,7 @@ from msgspec.structs import astuple, replace
 from stackgen.base.errors import Place, StackgenError, located, place_of
 from stackgen.base.text import read_text
 from stackgen.load.matrix import check_exclusions
+from stackgen.load.overrides import marked_if_rendered
 from stackgen.load.typed import convert, convert_text
 from stackgen.load.yamlfile import Entries, parse_yaml
 from stackgen.model.scalars import Word
@@ -42,7 +43,7 @@ def parse_stack(text: str, path: str) -> Stack:
     written = tree.get("format") if isinstance(tree, Entries) else None
     if isinstance(written, str) and written.isdecimal() and written.lstrip("0") not in ("", "1"):
         raise StackgenError(f"this stackgen reads format 1, not {written[:20]}", written, "Upgrade stackgen.")
-    stack = convert(tree, Stack, Place(path, 1))
+    stack = marked_if_rendered(convert(tree, Stack, Place(path, 1)), text)
     check_exclusions(stack)
 
     def beside(name: str) -> str:

@@ -131,6 +131,8 @@ class _Converter:
         return result
 
     def table(self, node: Node, model: type[Struct], key: str, place: Place) -> Any:
+        if isinstance(node, str) and hasattr(model, "may_be_empty"):
+            return model() if self.choice(node, _BOOLEANS, key) else None
         known = _fields(model)
         shorthand = getattr(model, "shorthand", None)
         entries = {shorthand: node} if shorthand and isinstance(node, str) else self.entries(node, key, place)

@@ -22,7 +22,10 @@ class Items(list["Node"]):
 
 
 class Entries(dict[str, "Node"]):
+    """`blank` has the keys with nothing after them, as against a written `null`."""
+
     place: Place
+    blank: frozenset[str] = frozenset()
 
 
 Node: TypeAlias = str | Items | Entries | None
@@ -91,6 +94,7 @@ class _TreeBuilder:
         node: Node
         if depth > MAX_DEPTH:
             raise StackgenError(f"nested more than {MAX_DEPTH} levels deep", place, "Flatten it.")
+        _refuse_tag(event, place)
         if isinstance(event, yaml.ScalarEvent):
             node = None if not event.style and event.value in _NULLS else located(event.value, place)
         elif isinstance(event, yaml.AliasEvent):
@@ -116,9 +120,11 @@ class _TreeBuilder:
         entries = Entries()
         entries.place = place
         merged: list[Node] = []
+        blank: set[str] = set()
         while isinstance(event := next(self.events), yaml.NodeEvent):
             key = self.node(event, depth)
-            value = self.node(cast(yaml.NodeEvent, next(self.events)), depth)
+            written = cast(yaml.NodeEvent, next(self.events))
+            value = self.node(written, depth)
             if not isinstance(key, str):
                 raise StackgenError("a key must be plain text", where(key) or place, "Quote it.")
             if key == "<<":
@@ -127,12 +133,23 @@ class _TreeBuilder:
                 self.errors.append(duplicate_key(key, next(first for first in entries if first == key)))
             else:
                 entries[key] = value
+                if value is None and getattr(written, "value", None) == "":
+                    blank.add(key)
         for source in merged:
             if not isinstance(source, Entries):
                 raise StackgenError("<< merges mappings only", place, "Point it at an anchored mapping.")
+            blank |= source.blank - entries.keys()
             for key, value in source.items():
                 entries.setdefault(key, value)
+        entries.blank = frozenset(blank)
         return entries
+
+
+def _refuse_tag(event: yaml.NodeEvent, place: Place) -> None:
+    """The step `! grep x` would lose its `!`, and `!include FILE` would be the file's name."""
+    tag = getattr(event, "tag", None)
+    if tag and not tag.startswith("tag:yaml.org,2002:"):
+        raise StackgenError(f"YAML takes {tag} for a tag, and drops it", place, "Quote the whole value.")
 
 
 def duplicate_key(key: str, first: str) -> StackgenError:

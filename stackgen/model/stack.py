@@ -77,7 +77,7 @@ class Toolchain(Table, frozen=True, kw_only=True):
 
 
 class Ssh(Table, frozen=True, kw_only=True):
-    # A bare `ssh:` asks for the defaults.
+    # A bare `ssh:` asks for the defaults, and so does `ssh: true`.
     may_be_empty = True
 
     port: Port = 2222

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from stackgen.base.errors import StackgenError, Unsupported
 from stackgen.load.catalog import Catalog
+from stackgen.load.distro_names import with_distro_names
 from stackgen.load.local_files import site_copies, with_local_files
 from stackgen.load.matrix import expand
 from stackgen.load.secrets import secrets_in_copies, stack_without_secrets
@@ -61,6 +62,11 @@ class _EntryPlanner:
 
     def __init__(self, stack: Stack) -> None:
         self._catalog = Catalog(stack.recipes)
+        if stack.asked is not None and stack.matrix:
+            from stackgen.resolve.reopening import reopened
+
+            stack = reopened(stack)
+        stack = with_distro_names(stack, self._catalog)
         stack, self._warnings = stack_without_secrets(stack)
         choices = {name: with_local_files(choice) for name, choice in stack.packages.items()}
         self.stack = replace(stack, packages=choices)
@@ -68,6 +74,10 @@ class _EntryPlanner:
         self._template_dirs, template_files = site_copies(stack.templates, "templates")
         self._site_files = recipe_files + template_files
         self._warnings += secrets_in_copies(stack, self._site_files)
+        if stack.recipes or stack.templates:
+            from stackgen.load.unread import site_warnings
+
+            self._warnings += tuple(Notice(message=text) for text in site_warnings(stack, self._catalog))
 
     def entry(self, folder: str, combination: Stack) -> Entry:
         plan = resolve(combination, self._catalog, in_matrix=bool(folder))

@@ -149,7 +149,8 @@ def test_a_secret_in_any_key_stays_out_or_is_in_a_step(cli, model, file, least_r
         assert SECRET not in result.out + result.err, keys
         if result.status == 0:
             rendered += 1
-            assert "credential" in result.err, keys
+            # An option makes the record of what was asked anew, so nothing of it is left to warn of.
+            assert "credential" in result.err or keys[0] == "asked", keys
             assert bool(holders("out")) == (keys[-1] in STEPS), keys
     assert rendered >= least_rendered
 
