@@ -10,3 +10,4 @@ packages:
 # UCX and libfabric change with each minor release, so no version is given.
 versions: {hwloc: 2.11.1, libevent: 2.1.12, pmix: 4.2.8}
 lacks: [psm2]
+moving: [verbs]

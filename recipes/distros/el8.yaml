@@ -10,3 +10,4 @@ packages:
   cython: {build: [python3-Cython]}
 # UCX and libfabric change with each minor release, so no version is given.
 versions: {hwloc: 2.2.0, libevent: 2.1.8, pmix: 2.2.5}
+moving: [verbs]

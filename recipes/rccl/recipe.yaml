@@ -9,11 +9,14 @@ extends:
   unavailable: [{without: rocm, why: RCCL needs --gpu rocm.}]
 needs: [{name: rocm, parts: [hip]}]
 vendor:
-  # AMD has a repository for each ROCm release, so the version matches by itself.
+  # The version matches by itself: up to ROCm 7.2 by the repository, and later by the name.
   root: "{rocm.root}"
   packages:
-    - {family: deb, build: rccl-dev, run: rccl}
-    - {family: rpm, build: rccl-devel, run: rccl}
+    - {family: deb, using: {rocm: <7.3}, build: rccl-dev, run: rccl}
+    - {family: rpm, using: {rocm: <7.3}, build: rccl-devel, run: rccl}
+    - {using: {rocm: ">=7.3"}, run: "amdrocm-rccl{rocm.major}.{rocm.minor}"}
+    - {family: deb, using: {rocm: ">=7.3"}, build: "amdrocm-rccl-dev{rocm.major}.{rocm.minor}"}
+    - {family: rpm, using: {rocm: ">=7.3"}, build: "amdrocm-rccl-devel{rocm.major}.{rocm.minor}"}
   setup:
     - run: ["echo {root}/lib > /etc/ld.so.conf.d/rccl.conf", ldconfig]
 cause: the package did not install its library
@@ -23,3 +26,5 @@ proof:
 constraints:
   - {severity: error, from: {rccl: vendor, rocm: [path, distro]},
      why: "RCCL comes from the repository of the vendor's ROCm.", fix: "Use --from rocm=vendor, or --from rccl=PATH."}
+  - {severity: note, from: {rccl: vendor}, using: {rocm: ">=7.3"},
+     why: "After ROCm 7.2, AMD also packages RCCL for each GPU, as amdrocm-rccl10.0-gfx1151. Yours may need its own."}

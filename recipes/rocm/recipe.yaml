@@ -119,5 +119,7 @@ constraints:
      why: "AMD supports Debian 12 from ROCm 6.3.1."}
   - {severity: warning, from: {rocm: vendor}, distro: ubuntu24.04, version: <6.2,
      why: "AMD's packages for Ubuntu 24.04 begin with ROCm 6.2."}
+  - {severity: error, version: ">=10.1", with: hwloc.rocm, using: {hwloc: <2.14},
+     why: "ROCm SMI is gone from ROCm 10.1, and hwloc can use AMD SMI from 2.14 only.", fix: "Or use --without hwloc.rocm."}
   - {severity: note, version: ">=7.3",
      why: "We have not built this stack with a ROCm after 7.2; the proofs stop a build that lacks it."}

@@ -55,7 +55,7 @@ def _check(entry: KnownImage, folder: str, catalog: Catalog) -> None:
     if "version" in groups and folder == _COMMON:
         hint = f"Move the image to the {_FILE} beside its SDK's recipe."
         raise StackgenError("this image has a version, but no SDK", entry.name, hint)
-    if (entry.has or entry.brings) and "version" not in groups:
+    if (entry.root or entry.has or entry.brings) and "version" not in groups:
         hint = "Put (?P<version>…) around the part of the name that tells it."
         raise StackgenError("nothing tells the version of this image's SDK", entry.name, hint)
     for name in entry.brings:

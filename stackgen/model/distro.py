@@ -44,6 +44,8 @@ class Distro(Table, frozen=True, kw_only=True):
     packages: dict[Name, SystemNames] = {}
     versions: dict[Name, VersionText] = {}
     lacks: tuple[Name, ...] = ()
+    # Needs whose libraries gain symbols with each minor release.
+    moving: tuple[Name, ...] = ()
 
     @property
     def package_manager(self) -> str:

@@ -11,6 +11,7 @@ class KnownImage(Table, frozen=True, kw_only=True):
 
     name: str
     distro: Name | None = None
+    root: Prefix | None = None
     has: tuple[str, ...] = ()
     brings: dict[Name, tuple[SystemPackage, ...]] = {}
 

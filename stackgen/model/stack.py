@@ -111,6 +111,7 @@ class Matrix(Table, frozen=True, kw_only=True):
 class AskedPackage(Table, frozen=True, kw_only=True):
     version: VersionText | None = None
     origin: Origin | None = field(default=None, name="from")
+    repository: Mirror | None = None
     with_: tuple[Name, ...] = field(default=(), name="with")
     without: tuple[Name, ...] = ()
 

@@ -9,7 +9,7 @@ from stackgen.load.catalog import Catalog
 from stackgen.load.images import RecognisedImage, image_files, recognise
 from stackgen.model.distro import Distro
 from stackgen.model.images import ImageLibrary
-from stackgen.model.recipe import Recipe, Release, System
+from stackgen.model.recipe import Pattern, Recipe, Release, System
 from stackgen.model.stack import PackageChoice, Stack, Unsaid
 
 
@@ -111,7 +111,9 @@ def _with_contents(base: BaseImage, known: RecognisedImage, choices: dict[str, P
             _check_pin(base, sdk, exact, choice)
         return base
     _check_pin(base, sdk, exact, choice)
-    version = exact.rpartition(".")[0] if sdk.any_patch else exact
+    version = _as_release(exact, sdk)
+    if known.entry.root and sdk.vendor:
+        sdk = replace(sdk, vendor=replace(sdk.vendor, root=(Pattern(name=(known.entry.root,)),)))
     recipes = {known.sdk: _narrowed(sdk, version, own_repository=bool(choice.repository))}
     versions: dict[str, str | None] = {known.sdk: version}
     has = list(known.entry.has)
@@ -133,6 +135,15 @@ def _with_contents(base: BaseImage, known: RecognisedImage, choices: dict[str, P
         same_version |= library.same_version
     catalog = _NarrowedCatalog(base.catalog, recipes)
     return replace(base, catalog=catalog, versions=versions, has=tuple(has), same_version=same_version)
+
+
+def _as_release(exact: str, sdk: Recipe) -> str:
+    """With as many parts as the release before it has: CUDA 12.4.1 is 12.4, while ROCm 6.4.1 stays."""
+    if not sdk.any_patch or not sdk.releases:
+        return exact
+    earlier = (release for release in sdk.releases if parse_version(release) <= parse_version(exact))
+    model = next(earlier, list(sdk.releases)[-1])
+    return ".".join(exact.split(".")[: model.count(".") + 1])
 
 
 def _is_from_vendor(recipe: Recipe, choice: PackageChoice) -> bool:

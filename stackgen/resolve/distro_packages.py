@@ -58,8 +58,9 @@ def distro_warnings(packages: Iterable[ChosenPackage], request: Request) -> list
         known = request.distro.versions.get(package.name)
         if package.origin == "distro" and known and package.distro_version != known:
             message = (
-                f"{request.distro.title} has {package.recipe.title} {known}, and a pin does not change what is "
-                f"installed. The stack is planned for {package.version}, which your repositories must have."
+                f"{request.distro.title} has {package.recipe.title} {known}, and a pin does not change "
+                f"what is installed. The stack is planned for {package.version}, which your repositories "
+                "must have."
             )
             warnings.append(Notice(message=message, at=package.version))
     return warnings

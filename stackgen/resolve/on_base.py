@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from stackgen.base.errors import place_of
 from stackgen.load.catalog import Catalog
+from stackgen.load.images import recognise
 from stackgen.model.distro import OsRelease
-from stackgen.model.plan import BaseChecks, Notice, Package, PlannedImage, SystemInstall
+from stackgen.model.plan import BaseChecks, Notice, Package, Plan, PlannedImage, SystemInstall
 from stackgen.model.stack import Stack
 from stackgen.resolve.base_image import BaseImage
 
@@ -86,3 +87,17 @@ def base_warnings(base: BaseImage, packages: Sequence[Package], stack: Stack) ->
         title = base.catalog.recipe(known.sdk).title
         messages.append(f"{base.name} has {title}, but the stack is built without it. Use --gpu {known.sdk}.")
     return [Notice(message=message) for message in messages]
+
+
+def moving_note(plan: Plan, catalog: Catalog) -> str | None:
+    """For RPMs that are built in the base image. A public image lists the newest minor release's packages."""
+    rows = [row for need, row in plan.distro.packages.items() if need in plan.distro.moving]
+    used = {name for package in plan.built for name in package.build_packages}
+    moving = " and ".join(name for row in rows for name in row.build if name in used)
+    if not moving or not recognise(plan.base, catalog):
+        return None
+    return (
+        f"{plan.base} gives the newest {moving} of {plan.distro.title}, so nodes on an older minor release "
+        "may refuse these RPMs. For such nodes, give --base an image that lists their repositories, "
+        "or build on one of them with --engine host."
+    )

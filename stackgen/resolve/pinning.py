@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from stackgen.base.urls import without_credentials
 from stackgen.model.plan import Package
 from stackgen.model.stack import Asked, AskedPackage, Mirror, PackageChoice, Source, Stack, Unsaid
 from stackgen.resolve.chosen import ChosenPackage
@@ -37,10 +38,11 @@ def _asked(request: Request, graph: Graph) -> Asked:
     packages = {}
     for name in graph.packages:
         choice = request.choice(name)
-        if choice.version or choice.origin or choice.with_ or choice.without:
+        if choice.version or choice.origin or choice.repository or choice.with_ or choice.without:
             packages[name] = AskedPackage(
                 version=choice.version,
                 origin=choice.origin and graph.packages[name].where,
+                repository=choice.repository and _public(choice.repository),
                 with_=unique(choice.with_),
                 without=unique(choice.without),
             )
@@ -54,6 +56,11 @@ def _asked(request: Request, graph: Graph) -> Asked:
         without=unique(stack.without),
         packages=packages,
     )
+
+
+def _public(mirror: Mirror) -> Mirror:
+    key = mirror.key and without_credentials(mirror.key)
+    return replace(mirror, url=without_credentials(mirror.url), key=key)
 
 
 def _pinned_choice(package: Package, chosen: ChosenPackage, request: Request) -> PackageChoice:

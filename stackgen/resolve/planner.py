@@ -21,6 +21,7 @@ from stackgen.resolve.system import SystemPackages, unique
 def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
     request = Request(stack, catalog)
     graph, notes, warnings = settle(request)
+    notes += _patch_level_notes(request, graph)
     identity = identify(request, graph)
 
     maker = PackageMaker(request, graph, identity.prefix)
@@ -83,6 +84,18 @@ def _unused_choices(request: Request, graph: Graph) -> list[Notice]:
         for name in request.choices
         if name not in graph.packages
     ]
+
+
+def _patch_level_notes(request: Request, graph: Graph) -> list[str]:
+    notes = []
+    for name, package in graph.packages.items():
+        written = request.choice(name).version or ""
+        if package.repository and package.version and written.count(".") > package.version.count("."):
+            notes.append(
+                f"The packages of {package.label} do not name a patch level, so the repository's newest "
+                f"is installed, which may not be {written}."
+            )
+    return notes
 
 
 def _unread_recipes(catalog: Catalog) -> list[Notice]:

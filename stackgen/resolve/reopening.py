@@ -29,11 +29,19 @@ def reopened(stack: Stack) -> Stack:
         return _without_usual_identity(stack, stack.asked)
     reopener.restore_words()
     # A package's origin may follow from another's version, and a feature from an origin.
-    for step in (reopener.free_origin, reopener.free_version, reopener.free_features, reopener.drop_if_empty):
+    for step in (
+        reopener.free_repository,
+        reopener.free_origin,
+        reopener.free_version,
+        reopener.free_features,
+        reopener.drop_if_empty,
+    ):
         for name in stack.packages:
             step(name)
     reopener.free_identity()
-    return replace(reopener.stack, matrix=stack.matrix)
+    # A rendered file says `none` whether or not the user did.
+    gpu = () if stack.gpu == ("none",) else stack.gpu
+    return replace(reopener.stack, gpu=gpu, matrix=stack.matrix)
 
 
 def _without_usual_identity(stack: Stack, asked: Asked) -> Stack:
@@ -91,6 +99,18 @@ class _Reopener:
         for key in ("with_", "without"):
             for word in getattr(asked, key):
                 self.attempt(replace(self.stack, **{key: (*getattr(self.stack, key), word)}))
+
+    def free_repository(self, name: str) -> None:
+        """A mirror's key was the recipe's for the old distro, and its URL may have had placeholders."""
+        mirror, asked = self.stack.packages[name].repository, self.asked_of(name).repository
+        if mirror is None or (asked and self.attempt_choice(name, repository=asked)):
+            return
+        version = self.stack.packages[name].version or ""
+        axes = {"short_version": version.removesuffix(".0"), "distro": self.outcome.distro}
+        url = mirror.url if self.has_record else _with_placeholders(mirror.url, axes)
+        for keys in ({"key": None}, {"fingerprint": None}, {"url": url}):
+            if self.attempt_choice(name, repository=replace(mirror, **keys)):
+                mirror = replace(mirror, **keys)
 
     def free_origin(self, name: str) -> None:
         self.attempt_choice(name, sha256=None)
@@ -153,7 +173,15 @@ class _Reopener:
         """With no record to say otherwise, site-mpi-cuda in a CUDA stack was site-mpi-{gpu}."""
         if text is None or self.has_record:
             return text
-        outcome, changed = self.outcome, str(text)
-        for axis, value in (("gpu", _gpu_word(outcome)), ("distro", outcome.distro), ("arch", outcome.arch)):
-            changed = re.sub(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", f"{{{axis}}}", changed)
-        return located(changed, place_of(text))
+        outcome = self.outcome
+        return _with_placeholders(
+            text, {"gpu": _gpu_word(outcome), "distro": outcome.distro, "arch": outcome.arch}
+        )
+
+
+def _with_placeholders(text: str, values: dict[str, str]) -> str:
+    changed = str(text)
+    for name, value in values.items():
+        if value:
+            changed = re.sub(rf"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", f"{{{name}}}", changed)
+    return located(changed, place_of(text))

@@ -119,7 +119,9 @@ class Request:
         if origin not in ("source", "vendor") or version in recipe.releases or own_archive:
             return version
         if re.fullmatch(r"[\d.]+", version):
-            for release in recipe.releases:
+            # A vendor's newer releases may be laid out anew, so rocm@7 is the preferred 7.2.
+            preferred = _preferred(recipe) if origin == "vendor" else []
+            for release in (*preferred, *recipe.releases):
                 if in_series(release, version) or (recipe.any_patch and in_series(version, release)):
                     return located(release, place_of(written))
         raise StackgenError(
@@ -141,7 +143,7 @@ class Request:
             return [
                 release for release in releases if parse_version(release)[:2] == parse_version(newest)[:2]
             ]
-        preferred = [release for release in releases if recipe.prefer and in_range(release, recipe.prefer)]
+        preferred = _preferred(recipe)
         start = releases.index(preferred[0]) if preferred else 0
         # From there to the oldest, then the newer ones from the nearest on.
         return releases[start:] + releases[:start][::-1]
@@ -185,6 +187,10 @@ class Request:
                 hint = f"Take it out of --gpu, or turn off one layer, as in --without hwloc.{feature}."
                 errors.append(StackgenError(f"{feature} is both chosen as a GPU and turned off", word, hint))
         return errors
+
+
+def _preferred(recipe: Recipe) -> list[str]:
+    return [release for release in recipe.releases if recipe.prefer and in_range(release, recipe.prefer)]
 
 
 def _as_wishes(on: tuple[str, ...], off: tuple[str, ...]) -> list[Wish]:

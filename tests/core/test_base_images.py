@@ -28,6 +28,8 @@ def installed(dockerfile):
         ("nvidia/cuda:11.8.0-cudnn8-devel-rockylinux9", "el9", ("cuda", "11.8")),
         ("rocm/dev-ubuntu-24.04:7.0", "ubuntu24.04", ("rocm", "7.0.0")),
         ("docker.io/rocm/dev-almalinux-8:6.4.1-complete", "el8", ("rocm", "6.4.1")),
+        ("rocm/dev-ubuntu-22.04:5.7.1", "ubuntu22.04", ("rocm", "5.7.1")),
+        ("rocm/dev-ubuntu-24.04:7.14.1-full" + DIGEST, "ubuntu24.04", ("rocm", "7.14")),
         ("ubuntu:22.04", "ubuntu22.04", None),
         ("docker.io/library/ubuntu:noble-20250101", "ubuntu24.04", None),
         ("debian:13.1-slim", "debian13", None),

@@ -160,7 +160,7 @@ def test_one_hwloc_one_libevent_and_one_pmix(cli):
     assert plan["libevent"]["from"] == "source"
     for user in ("pmix", "openmpi"):
         assert {"--with-hwloc=/opt/x", "--with-libevent=/opt/x"} <= plan[user]["flags"].keys()
-    plan, _ = explain(cli, "openmpi", "--from", "pmix=distro")
+    plan, _ = explain(cli, "openmpi", "--from", "pmix=distro", "--distro", "el10")
     assert {"--with-hwloc=external", "--with-libevent=external", "--with-pmix=external"} <= plan["openmpi"][
         "flags"
     ].keys()
@@ -175,7 +175,7 @@ def test_collective_libraries_match_the_sdk(cli):
     assert "libnccl2=2.27.3-1+cuda12.9" in rendered(cli, *nccl, "--distro", "ubuntu24.04")
     assert "libnccl-2.27.7-1+cuda13.0" in rendered(cli, *nccl, "--distro", "el10")
     assert "Requires:       libnccl = 2.27.3-1+cuda12.9" in rendered(cli, *nccl, "--format", "rpm")
-    assert "Requires:       rccl\n" in rendered(
+    assert "Requires:       ((rccl and (rocm-core >= 7.2.4 " in rendered(
         cli, "openmpi", "--gpu", "rocm", "--with", "rccl", "--format", "rpm"
     )
     assert "needs --gpu cuda" in refusal(cli, "openmpi", "--with", "nccl")

@@ -28,6 +28,7 @@ install:
 \tinstall -D greeter $(DESTDIR)$(PREFIX)/bin/greeter
 """
 SPEC = """\
+%global __os_install_post %{{nil}}
 Name: libnccl
 Version: {version}
 Release: {release}

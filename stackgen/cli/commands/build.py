@@ -19,6 +19,7 @@ from stackgen.pipeline.build.logs import telling_lines
 from stackgen.pipeline.build.request import HOST, BuildRequest, check_request, chosen_engine
 from stackgen.render.formats import possible_formats
 from stackgen.resolve.entries import Entry, Planned
+from stackgen.resolve.on_base import moving_note
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,6 +65,8 @@ def run(args: argparse.Namespace) -> int:
             only_entry(planned._replace(entries=entries), "--tag" if args.tag else "a build on the host")
         for entry in _buildable(planned, args.format):
             check_entry(entry, Path(folder, entry.folder), engine, request)
+    if args.format == "rpm" and engine != HOST:
+        _tell_what_moves(_buildable(planned, args.format), Catalog(stack.recipes))
     with signals_as_interrupts():
         fetch.fetch_sources(folder, _buildable(planned, args.format), access, args.force)
         for entry in _buildable(planned, args.format):
@@ -73,6 +76,12 @@ def run(args: argparse.Namespace) -> int:
 
 def _buildable(planned: Planned, format_name: str) -> Iterator[Entry]:
     return (entry for entry in planned.entries if format_name in possible_formats(entry.plan))
+
+
+def _tell_what_moves(entries: Iterator[Entry], catalog: Catalog) -> None:
+    notes = (moving_note(entry.plan, catalog) for entry in entries)
+    for note in dict.fromkeys(filter(None, notes)):
+        tell(f"note: {note}")
 
 
 def _request_from_args(args: argparse.Namespace) -> BuildRequest:
