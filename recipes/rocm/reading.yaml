@@ -2,5 +2,8 @@
 sdk:
   root: /opt/rocm
   images: '(?:^|/)rocm/(?:dev-[^:]+:|[^:]+:rocm)(?P<version>\d+\.\d+(?:\.\d+)?)'
-  packages: '^(?:rocm|hip-|hipcc|hsa-|hsakmt|rccl|amdgpu|libamdhip|libhsa|librocm)'
-  versions: ['/rocm-(\d+)\.(\d+)\.(\d+)\b', 'repo\.radeon\.com/rocm/[a-z]+\d*/(\d+)\.(\d+)(?:\.(\d+))?']
+  packages: '^(?:rocm|hip-|hipcc|hsa-|hsakmt|rccl|amdgpu|amdrocm|libamdhip|libhsa|librocm)'
+  versions:
+    - '/rocm-(\d+)\.(\d+)\.(\d+)\b'
+    - 'repo\.radeon\.com/rocm/[a-z]+\d*/(\d+)\.(\d+)(?:\.(\d+))?'
+    - '/rocm/core-(\d+)\.(\d+)\b'

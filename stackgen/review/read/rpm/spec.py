@@ -19,7 +19,9 @@ _TAG = re.compile(r"\s*([A-Za-z]+)([0-9]{0,9})(?:\([^)]*\))?\s*:(.*)")
 # CMS's specs give name and version in this comment alone, and call them %n and %realversion.
 HEADER_COMMENT = re.compile(r"### RPM \S+ (\S+) (\S+)")
 _PLACEHOLDER = re.compile(r"\$\{?[A-Z_]+\}?|@[A-Z_]+@")
-_REQUIREMENT = re.compile(r"[^\s,]+(?:\s+[<>=]{1,2}\s+[^\s,]+)?")
+# Brackets after a name belong to it, as in pkgconfig(zlib). Any others group a boolean dependency.
+_REQUIREMENT = re.compile(r"[^\s,()]+(?:\([^\s()]*\)[^\s,()]*)*(?:\s+[<>=]{1,2}\s+[^\s,()]+)?")
+_BOOLEAN_WORDS = ("and", "or", "if", "else", "unless", "with", "without")
 _MACRO_USE = re.compile(r"%%|%(?:\(|\{?([!?]*)([A-Za-z_]\w*))")
 _BUILD_SCRIPTS = ("prep", "conf", "build", "install", "check")
 _TEXT_SECTIONS = ("package", "description", "files", "changelog", "sourcelist", "patchlist")
@@ -208,7 +210,7 @@ class _SpecReader:
 
 def _requirements(text: str) -> list[str]:
     """Each name of a Requires line, with its version if it has one."""
-    return [" ".join(requirement.split()) for requirement in _REQUIREMENT.findall(text)]
+    return [" ".join(found.split()) for found in _REQUIREMENT.findall(text) if found not in _BOOLEAN_WORDS]
 
 
 def read_spec(reading: Reading) -> None:
