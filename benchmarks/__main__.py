@@ -8,17 +8,19 @@ from importlib import import_module
 from importlib.metadata import version
 
 QUICK = ("render", "matrix", "lint", "doctor")
-SLOW = ("image",)
+SLOW = ("image", "messages")
 _VERDICTS = {True: "met", False: "**missed**", None: ""}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"{', '.join(QUICK + SLOW)} (default: all but image)"
+        "names", nargs="*", metavar="NAME", help=f"{', '.join(QUICK + SLOW)} (default: the first four)"
     )
     parser.add_argument("--hwloc-only", action="store_true", help="try the image benchmark on hwloc alone")
+    parser.add_argument("--image", metavar="NAME", help="time the messages of NAME:devel and NAME:runtime")
     args = parser.parse_args()
+    options = {"image": {"hwloc_only": args.hwloc_only}, "messages": {"image": args.image}}
     for name in args.names:
         if name not in QUICK + SLOW:
             parser.error(f"there is no benchmark {name!r}; choose from {', '.join(QUICK + SLOW)}")
@@ -27,8 +29,8 @@ def main() -> int:
     print("| measure | result | target | verdict |\n|---|---|---|---|", flush=True)
     missed = False
     for name in args.names or QUICK:
-        options = {"hwloc_only": args.hwloc_only} if name == "image" else {}
-        for measure, result, target, met in import_module(f"benchmarks.{name}").measure(**options):
+        rows = import_module(f"benchmarks.{name}").measure(**options.get(name, {}))
+        for measure, result, target, met in rows:
             print(f"| {measure} | {result} | {target} | {_VERDICTS[met]} |", flush=True)
             missed |= met is False
     return int(missed)

@@ -1,9 +1,9 @@
 import pytest
 
-from tests.real import stacks
+from tests.real import podman, stacks
 
 # CI has time to compile mpi5 alone.
-LONG_FIXTURES = ("mpi4", "image")
+LONG_FIXTURES = ("mpi4", "image", "podman_image")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -36,5 +36,11 @@ def mpi4(request):
 
 @pytest.fixture(scope="session")
 def image(request):
-    """Open MPI 5 with ROCm, Fortran and sshd, as the images localhost/NAME:devel and :runtime."""
-    return build_long(request, stacks.image_stack, stacks.build_image)
+    """Open MPI 5 with ROCm alone, Fortran and sshd, as the images localhost/NAME:devel and :runtime."""
+    return build_long(request, stacks.rocm_image_stack, stacks.build_image)
+
+
+@pytest.fixture(scope="session")
+def podman_image(request):
+    """Open MPI 5 with CUDA alone, as the same two images in Podman's store."""
+    return build_long(request, stacks.cuda_image_stack, podman.build_image)

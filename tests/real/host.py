@@ -184,7 +184,7 @@ def working_container(image):
 
 
 def base_image(debian=12):
-    """Debian with ccache, which uses /ccache when `buildah_options` mounts it."""
+    """Debian with ccache, which uses /ccache when `ccache_volume` mounts it."""
     image = f"localhost/stackgen-test-base:{debian}"
     if not has_image(image):
         settings = {
@@ -199,7 +199,11 @@ def base_image(debian=12):
     return image
 
 
+def ccache_volume():
+    (CACHE / "ccache").mkdir(parents=True, exist_ok=True)
+    return f"--volume={CACHE / 'ccache'}:/ccache"
+
+
 def buildah_options():
     """Chroot isolation needs no container run time."""
-    (CACHE / "ccache").mkdir(parents=True, exist_ok=True)
-    return ["--isolation=chroot", "--network=host", f"--volume={CACHE / 'ccache'}:/ccache"]
+    return ["--isolation=chroot", "--network=host", ccache_volume()]

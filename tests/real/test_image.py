@@ -1,4 +1,4 @@
-"""The rendered Dockerfile, built unedited by Buildah on Debian 12."""
+"""The rendered Dockerfile, built unedited by Buildah on a Debian 13 base."""
 
 import contextlib
 import shutil

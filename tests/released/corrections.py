@@ -1,10 +1,14 @@
 """Where a stack of the release is built otherwise today, because the release was wrong."""
 
+import re
+
 # What the release left to configure's guess, or lost at run time.
 FEATURES = {"ucx": {"mlx5", "devx", "efa"}, "openmpi": {"cma-probe"}}
 UCX_OPTIONS = ("-mlx5", "-mlx5-dv", "-devx", "-efa", "-gga", "ac_cv_path_NVCC=", "ac_cv_path_NVCC")
 # UCX reads the version of ROCm from HIP's headers.
 UCX_SYSTEM_PACKAGES = ("hip-devel", "hip-dev", "hip-runtime-amd")
+# The RPMs took any ROCm. Now they ask for the release, or for AMD's side-by-side package of it.
+ROCM_RELEASE = re.compile(r"rocm-core|.*\d\.\d+\.\d+")
 # Open MPI before 5.0.11 lacks reductions on ROCm's buffers.
 NEW_WARNINGS = ("cannot reduce GPU buffers",)
 
@@ -29,7 +33,7 @@ def is_corrected_change(change):
     if change["kind"] == "feature":
         return subject in FEATURES.get(package, ())
     if change["kind"] in ("system-package", "sdk-package"):
-        return subject in UCX_SYSTEM_PACKAGES
+        return subject in UCX_SYSTEM_PACKAGES or (package == "rocm" and bool(ROCM_RELEASE.fullmatch(subject)))
     return change["kind"] == "flag" and is_corrected_flag(package, subject)
 
 

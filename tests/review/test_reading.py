@@ -273,3 +273,9 @@ def test_a_definitions_environment_is_for_run_time_only():
     assert [flag.text for flag in result.packages[0].flags] == ["--a"]
     assert result.stages[0].environment["F"][-1].text == "--b"
     assert flags(text, build_args={"OPEN": "--c"}) == ["--a", "--c"]
+
+
+def test_a_boolean_requirement_gives_each_package_that_it_names():
+    head = "Requires: ((a and (b >= 1.2 with b < 2)) or pkgconfig(c)), libd.so.1()(64bit)\n"
+    (package,) = read(spec("./configure", head)).rpm.subpackages.values()
+    assert package.requires == ["a", "b >= 1.2", "b < 2", "pkgconfig(c)", "libd.so.1()(64bit)"]
