@@ -16,7 +16,7 @@ from stackgen.load.outlines import Outline, outline_of, with_add_ons
 from stackgen.load.overlay import overlay_files
 from stackgen.load.recipe_checks import check_recipe
 from stackgen.load.secrets import without_secrets
-from stackgen.load.tables import read_options, read_releases
+from stackgen.load.tables import read_limits, read_options, read_releases
 from stackgen.load.typed import convert
 from stackgen.load.yamlfile import Node
 from stackgen.model.distro import Distro
@@ -41,6 +41,7 @@ class Catalog:
         self._written: dict[str, Recipe] = {}
         self._recipes: dict[str, Recipe] = {}
         self._options: dict[str, OptionTable] = {}
+        self._limits: dict[str, tuple[str, ...]] = {}
         self._verdicts: dict[tuple[str, str, str], Verdict] = {}
         self._distros: dict[str, tuple[Distro, tuple[str, ...]]] = {}
 
@@ -124,6 +125,12 @@ class Catalog:
             paths = common + own if own else []
             self._options[name] = self._read(f"{name}.options", paths, lambda: read_options(paths))
         return self._options[name]
+
+    def read_up_to(self, name: str) -> tuple[str, ...]:
+        """The last release of each series whose options are in the table."""
+        if name not in self._limits:
+            self._limits[name] = read_limits(self.files(name, "options.tsv"))
+        return self._limits[name]
 
     def judge(self, name: str, version: str, flag: str) -> Verdict:
         key = (name, version, flag)

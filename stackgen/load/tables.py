@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stackgen.base.errors import Place, StackgenError, located
 from stackgen.base.text import read_text
-from stackgen.load.typed import convert
+from stackgen.load.typed import convert, convert_text
 from stackgen.load.yamlfile import Entries
 from stackgen.model.options import OptionTable
 from stackgen.model.recipe import Option, Release
@@ -34,6 +34,19 @@ def read_options(paths: Sequence[str]) -> OptionTable:
             layer.setdefault(option.option, []).append(option)
         table |= layer
     return table
+
+
+def read_limits(paths: Sequence[str]) -> tuple[str, ...]:
+    """The releases in the comments `# read up to: 4.1.8 5.0.11` of some options.tsv."""
+    versions = []
+    for path in paths:
+        for number, line in enumerate(read_text(path).splitlines(), 1):
+            label, _, rest = line.strip(' \t"').partition(":")
+            if label.lower().split() in (["#", "read", "up", "to"], ["#read", "up", "to"]):
+                place = Place(path, number, text=line)
+                words = rest.replace(",", " ").split()
+                versions += [convert_text(word, VersionText, "read up to", place) for word in words]
+    return tuple(versions)
 
 
 def _split_table(path: str) -> list[tuple[int, str, list[str]]]:

@@ -82,6 +82,8 @@ class _Converter:
         if origin is dict:
             return self.mapping(node, kind, key, place)
         if origin is None and issubclass(kind, Struct):
+            if isinstance(node, str) and hasattr(kind, "may_be_empty"):
+                return kind() if self.choice(node, _BOOLEANS, key) else None
             return self.table(node, kind, key, place)
         if isinstance(node, str):
             return self.scalar(node, kind, key)
@@ -131,8 +133,6 @@ class _Converter:
         return result
 
     def table(self, node: Node, model: type[Struct], key: str, place: Place) -> Any:
-        if isinstance(node, str) and hasattr(model, "may_be_empty"):
-            return model() if self.choice(node, _BOOLEANS, key) else None
         known = _fields(model)
         shorthand = getattr(model, "shorthand", None)
         entries = {shorthand: node} if shorthand and isinstance(node, str) else self.entries(node, key, place)

@@ -53,6 +53,15 @@ def respell(switch: Switch, option: str) -> str:
     return f"--{option}" if switch.value is None else f"--{option}={switch.value}"
 
 
+@cache
+def judged_by(read_up_to: tuple[str, ...], version: str) -> str | None:
+    """The last release that was read, of all or of its own series, if `version` is newer than that."""
+    release = parse_version(version)
+    same_series = [read for read in read_up_to if parse_version(read)[:2] == release[:2]]
+    last = max(same_series or read_up_to, key=parse_version, default=None)
+    return last if last and parse_version(last) < release else None
+
+
 def judge_flag(table: OptionTable, title: str, version: str, flag: str) -> Verdict:
     switch = parse_switch(flag)
     if not table:

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,12 +11,17 @@ from stackgen.base.errors import StackgenError, Unsupported
 from stackgen.load.catalog import Catalog
 from stackgen.load.distro_names import with_distro_names
 from stackgen.load.local_files import site_copies, with_local_files
-from stackgen.load.matrix import expand
+from stackgen.load.matrix import axes_of, expand
 from stackgen.load.secrets import secrets_in_copies, stack_without_secrets
 from stackgen.model.plan import Notice, Plan
 from stackgen.model.stack import Stack
+from stackgen.resolve.flags import unread_releases
 from stackgen.resolve.on_demand import OnDemand
 from stackgen.resolve.planner import resolve
+from stackgen.resolve.unused import unused_input
+
+if TYPE_CHECKING:
+    from stackgen.resolve.matrix_checks import MatrixChecks
 
 
 class Entry(NamedTuple):
@@ -40,6 +45,7 @@ def plan_stack(stack: Stack, visit: Callable[[Entry], None] = lambda entry: None
     first, count, skipped = None, 0, []
     warnings: dict[str, Notice] = {}
     refusal = None
+    checks = _matrix_checks(planner.stack)
     for folder, combination in expand(planner.stack):
         try:
             entry = planner.entry(folder, combination)
@@ -49,12 +55,24 @@ def plan_stack(stack: Stack, visit: Callable[[Entry], None] = lambda entry: None
             continue
         first, count = first or entry, count + 1
         warnings |= {notice.message: notice for notice in entry.plan.warnings}
+        if checks:
+            checks.add(folder, combination, entry.plan)
         visit(entry)
     if first is None:
         raise refusal or StackgenError(
             "every entry of the matrix is excluded", stack.target, "Exclude fewer."
         )
+    if checks:
+        warnings |= {text: Notice(message=text) for text in checks.warnings()}
     return Planned(OnDemand(first, count, planner.entries), skipped, list(warnings.values()))
+
+
+def _matrix_checks(stack: Stack) -> "MatrixChecks | None":
+    if not (stack.matrix and axes_of(stack.matrix)):
+        return None
+    from stackgen.resolve.matrix_checks import MatrixChecks
+
+    return MatrixChecks(stack)
 
 
 class _EntryPlanner:
@@ -81,12 +99,14 @@ class _EntryPlanner:
 
     def entry(self, folder: str, combination: Stack) -> Entry:
         plan = resolve(combination, self._catalog, in_matrix=bool(folder))
+        unused = () if folder else tuple(Notice(message=text) for text in unused_input(combination, plan))
         plan = replace(
             plan,
             pinned=replace(plan.pinned, recipes=self._recipe_dirs, templates=self._template_dirs),
             site_files=self._site_files,
             template_dirs=self.stack.templates,
-            warnings=plan.warnings + self._warnings,
+            notes=(*plan.notes, *unread_releases(plan.built, self._catalog)),
+            warnings=plan.warnings + unused + self._warnings,
         )
         return Entry(folder, plan)
 

@@ -1,15 +1,17 @@
 """A package's configure flags: the recipe's, then the user's, pruned for the version."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from stackgen.base.errors import StackgenError, located, place_of
-from stackgen.model.options import Switch, parse_switch
-from stackgen.model.plan import Notice, PlannedFlag
+from stackgen.load.catalog import Catalog
+from stackgen.model.install_dirs import folder_outside
+from stackgen.model.options import Switch, judged_by, parse_switch
+from stackgen.model.plan import Notice, Package, PlannedFlag
 from stackgen.model.recipe import Flag
 from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.graph import Graph
@@ -39,11 +41,22 @@ def choose_flags(
     chooser.add_recipe_flags()
     for flag in request.choice(package.name).flags:
         chooser.add_user_flag(flag)
+    chooser.check_folders()
     return ChosenFlags(
         tuple(_without_repeated_reasons(list(chooser.flags.values()))),
         tuple(chooser.pruned),
         chooser.warnings,
     )
+
+
+def unread_releases(built: Iterable[Package], catalog: Catalog) -> Iterator[str]:
+    """A note on each release whose flags were judged by an older one."""
+    for package in built:
+        if older := judged_by(catalog.read_up_to(package.name), package.version or "0"):
+            yield (
+                f"the configure options of {package.recipe.title} {package.version} were not read, "
+                f"so its flags were judged by {older}."
+            )
 
 
 def _without_repeated_reasons(flags: list[PlannedFlag]) -> Iterator[PlannedFlag]:
@@ -163,8 +176,21 @@ class _Chooser:
             self.keep(PlannedFlag(flag=flag, why=_USER_WHY))
         elif rival.flag != flag and self.overrides(flag, switch, rival):
             self.pruned.append(PlannedFlag(flag=rival.flag, why=f"The stack gives {flag} instead."))
+            if _are_from_one_place(rival.flag, flag):
+                message = f"{name} is given both {rival.flag} and {flag}, and only the last counts."
+                self.warnings.append(Notice(message=message, at=flag))
             why = f"Given by the stack, in place of {rival.flag}."
             self.keep(PlannedFlag(flag=flag, why=why, feature=rival.feature))
+
+    def check_folders(self) -> None:
+        prefix = self.placeholders.common["prefix"]
+        for flag in (item.flag for item in self.flags.values() if not item.layout and "=" in item.flag):
+            if folder := folder_outside(flag, prefix):
+                message = (
+                    f"{flag} puts files of {self.package.name} in {folder}. Only {prefix} is packaged "
+                    "and copied to the final image, so choose a folder below it."
+                )
+                self.warnings.append(Notice(message=message, at=flag))
 
     def check_conflicts(self, flag: str, switch: Switch) -> None:
         for name, feature in self.package.features.items():
@@ -181,7 +207,9 @@ class _Chooser:
         if rival.feature and switch.on != ours.on:
             on = rival.feature in self.package.features
             message = f"{flag} contradicts the feature {rival.feature}, which is {'on' if on else 'off'}"
-            raise StackgenError(message, flag, f"Use {self.turn(rival.feature, not on)} instead.")
+            why_not = self.package.unavailable.get(rival.feature)
+            hint = f"Remove it. {why_not}" if why_not else f"Use {self.turn(rival.feature, not on)} instead."
+            raise StackgenError(message, flag, hint)
         if used := self.points_at.get(rival.flag):
             if switch.on and switch.value in (None, "yes"):
                 self.pruned.append(PlannedFlag(flag=flag, why=f"{rival.flag} says it already."))
@@ -200,14 +228,29 @@ class _Chooser:
         verb = "--with" if on else "--without"
         if is_gpu:
             return f"{verb} {self.package.name}.{feature}, or another --gpu,"
-        if self.package.name != self.request.target:
-            return f"{verb} {self.package.name}.{feature}"
-        return f"{verb} {feature}"
+        word = feature if self.package.name == self.request.target else f"{self.package.name}.{feature}"
+        paths = [f"--from {name}=PATH" for name in self.needs_without_origin(feature)] if on else []
+        return " ".join([verb, word, *paths])
+
+    def needs_without_origin(self, feature: str) -> list[str]:
+        catalog = self.request.catalog
+        needs = self.situation.select(self.package.recipe.features[feature].needs, self.package.name)
+        names = [need.name for need in needs if need.name in catalog.outlines]
+        unplaced = [name for name in names if not self.request.choice(name).origin]
+        return [name for name in unplaced if catalog.recipe(name).origin == "none"]
+
+
+def _are_from_one_place(one: str, other: str) -> bool:
+    """An option may well override the stack file, and the stack file a recipe."""
+    first, second = place_of(one), place_of(other)
+    return first is not None and second is not None and first.file == second.file
 
 
 def _how_to_move(package: str, switch: Switch) -> str:
     if switch.option.endswith("-libdir"):
         return f"Set `libdir` or `stubs` of {package} in the stack file instead."
+    if not switch.on:
+        return f"Remove it: the stack needs {package}."
     where = switch.value if switch.value and switch.value.startswith("/") else "WHERE"
     return f"Use --from {package}={where} instead, so that every package agrees."
 

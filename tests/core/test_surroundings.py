@@ -47,7 +47,7 @@ def test_a_folder_is_written_with_closed_streams(cli, redirection):
     assert cli(*WARNED, "-o", "n", "--check").status == 0
 
 
-@pytest.mark.parametrize("arguments", [["render", "hwloc", "--stdout"], ["list"], ["--help"]])
+@pytest.mark.parametrize("arguments", [["render", "ucx", "--stdout"], ["list"], ["--help"]])
 def test_a_result_that_cannot_be_written_gives_no_traceback(arguments):
     assert run(">&-", *arguments).stderr == ""
     full = run(">/dev/full", *arguments, env=os.environ | {"PYTHONUNBUFFERED": ""})

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 
 from stackgen.base.errors import EXIT_FAILED, EXIT_OK, StackgenError
-from stackgen.cli.rendering import Rendering
+from stackgen.cli.rendering import Rendering, notes_of
 from stackgen.cli.stack_options import add_stack_options, only_entry, plan_and_warn, stack_from_args
-from stackgen.cli.terminal import show, tell
+from stackgen.cli.terminal import show, tell, warn
 from stackgen.model.stack import Stack
 from stackgen.render.formats import FORMATS, render_format
 
@@ -32,6 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     stack = stack_from_args(args)
+    if args.stdout and args.output:
+        warn("--output has no effect with --stdout")
+    if args.force and (args.stdout or args.check):
+        warn(f"--force has no effect with {'--stdout' if args.stdout else '--check'}, which writes no file")
     if args.stdout:
         return _print(args, stack)
     rendering = Rendering(args, stack, args.format)
@@ -54,7 +58,10 @@ def _print(args: argparse.Namespace, stack: Stack) -> int:
     planned = plan_and_warn(stack, args.strict)
     if len(set(args.format)) > 1:
         raise StackgenError("--stdout prints one file", None, "Give --format once.")
-    files = render_format(only_entry(planned, "--stdout").plan, (args.format or ["dockerfile"])[0])
+    plan = only_entry(planned, "--stdout").plan
+    files = render_format(plan, (args.format or ["dockerfile"])[0])
+    for note in notes_of(plan, args.format):
+        tell(f"note: {note}")
     sys.stdout.flush()
     sys.stdout.buffer.write(list(files.values())[-1].encode())
     return EXIT_OK

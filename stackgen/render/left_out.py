@@ -1,0 +1,37 @@
+"""Which keys of a stack the chosen formats have no place for."""
+
+from collections.abc import Iterator, Sequence
+
+from stackgen.model.plan import Plan
+
+_BUILDS = ("rpm", "dockerfile", "apptainer")
+_IMAGES = ("dockerfile", "apptainer")
+
+
+def left_out_note(plan: Plan, formats: Sequence[str]) -> str | None:
+    """One stack file may serve several formats, so this is no warning."""
+    keys = []
+    if not any(name in _IMAGES for name in formats):
+        keys += _image_keys(plan)
+    if not any(name in _BUILDS for name in formats):
+        keys += _build_keys(plan)
+    if not (formats and keys):
+        return None
+    return f"--format {' and '.join(dict.fromkeys(formats))} has no place for {', '.join(keys)}."
+
+
+def _image_keys(plan: Plan) -> Iterator[str]:
+    image = plan.pinned.image
+    if plan.base != plan.distro.base:
+        yield "image.base"
+    yield from (f"image.{key}" for key in image.__struct_fields__ if key != "base" and getattr(image, key))
+    for name, choice in plan.pinned.packages.items():
+        if choice.repository:
+            yield f"the repository of {name}"
+
+
+def _build_keys(plan: Plan) -> Iterator[str]:
+    toolchain = plan.pinned.toolchain
+    yield from (f"toolchain.{key}" for key in toolchain.__struct_fields__ if getattr(toolchain, key))
+    for name, choice in plan.pinned.packages.items():
+        yield from (f"the {key} of {name}" for key in ("params", "libdir", "stubs") if getattr(choice, key))

@@ -1,0 +1,105 @@
+"""Warnings that only a whole matrix shows: entries that are equal or clash, and input that none uses."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from stackgen.base.errors import place_of
+from stackgen.load.choices import split_pin, split_words
+from stackgen.load.matrix import axes_of
+from stackgen.model.plan import Plan
+from stackgen.model.stack import Exclusion, Stack
+from stackgen.resolve.unused import unused_input
+
+
+class MatrixChecks:
+    """Sees each entry once and keeps only digests, as a matrix may have 10,000."""
+
+    def __init__(self, stack: Stack) -> None:
+        self._stack = stack
+        self._unused: list[str] | None = None
+        self._named: dict[str, None] = {}
+        self._present: set[str] = set()
+        self._folders: dict[bytes, str] = {}
+        self._contents: dict[bytes, tuple[bytes, str]] = {}
+        self._equal: list[str] = []
+        self._clashes: list[str] = []
+
+    def add(self, folder: str, combination: Stack, plan: Plan) -> None:
+        # What one entry has no use for may be meant for another.
+        unused = list(unused_input(combination, plan))
+        self._unused = unused if self._unused is None else [text for text in self._unused if text in unused]
+        self._named |= dict.fromkeys(combination.packages)
+        self._present |= {package.name for package in plan.packages}
+        first = self._folders.setdefault(_digest(replace(plan.pinned, asked=None)), folder)
+        if first != folder:
+            self._equal.append(f"{first} and {folder}")
+        elif clash := self._clash(folder, plan):
+            self._clashes.append(clash)
+
+    def _clash(self, folder: str, plan: Plan) -> str | None:
+        """Each distro and architecture has a repository of its own, so names may repeat between them."""
+        where = (plan.name, plan.distro_name, plan.arch)
+        if other := self._other_with(where, plan.gpu, folder):
+            return f"{other} and {folder} differ, and both are called {plan.name}. Put {{gpu}} in `name`"
+        choices = plan.pinned.packages
+        for package in reversed(plan.built) if plan.distro.family == "rpm" else ():
+            content = [choices[name] for name in (package.name, *package.all_needs)]
+            if other := self._other_with((*where, package.name, package.version), content, folder):
+                return (
+                    f"{other} and {folder} give different RPMs of {package.name} with one name and version. "
+                    "Keep them in separate repositories, or give each a stack file with its own `name`"
+                )
+        return None
+
+    def _other_with(self, identity: object, content: object, folder: str) -> str | None:
+        digest = _digest(content)
+        first_digest, first = self._contents.setdefault(_digest(identity), (digest, folder))
+        return first if first_digest != digest else None
+
+    def warnings(self) -> Iterator[str]:
+        yield from _overridden(self._stack)
+        yield from self._unused or ()
+        for name in self._named:
+            if name not in self._present:
+                yield f"{name} is in no entry of the matrix, so what is said of it has no effect."
+        if self._equal:
+            yield f"{self._equal[0]} are the same stack. Leave one out with `exclude`{_more(self._equal)}."
+        if self._clashes:
+            yield f"{self._clashes[0]}{_more(self._clashes)}."
+
+
+def _overridden(stack: Stack) -> Iterator[str]:
+    """An option narrows its axis, and a rendered stack file has every key. Neither is a mistake."""
+    assert stack.matrix is not None
+    axes = axes_of(stack.matrix)
+    written = {"gpu": next(iter(stack.gpu), None), "distro": stack.distro, "arch": stack.arch}
+    values = {f"`{axis}`": value for axis, value in written.items() if axis in axes}
+    for name in _pinned_by_all(axes.get("pin", ())):
+        choice = stack.packages.get(name)
+        if choice and not (choice.source or choice.sha256):
+            values[f"the `version` of {name}"] = choice.version
+    for key, value in values.items():
+        place = place_of(value)
+        if place and place.line and stack.asked is None:
+            yield f"{place}: {key} has no effect, as the matrix sets it for every entry. Remove it."
+    if Exclusion() in stack.matrix.exclude:
+        yield "an item of `exclude` names nothing, so it has no effect. Remove it."
+    for value in axes.get("pin", ()):
+        names = [split_pin(word)[0] for word in dict.fromkeys(value)]
+        if len(set(names)) < len(names):
+            yield f"{', '.join(value)} pin one package twice, and the last counts. Make them separate items."
+
+
+def _pinned_by_all(values: Iterable[tuple[str, ...]]) -> list[str]:
+    names = [{split_pin(word)[0] for word in split_words(value)} for value in values]
+    return sorted(set.intersection(*names)) if names else []
+
+
+def _more(pairs: list[str]) -> str:
+    return f" ({len(pairs) - 1:,} more like this)" if len(pairs) > 1 else ""
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.blake2b(repr(value).encode(), digest_size=12).digest()
