@@ -9,5 +9,9 @@ set -eu
 
 PATH=${PREFIX:-/opt/openmpi5-cuda}/bin:$PATH
 
+# Slurm hands the login node's limit on locked memory to the ranks, and RDMA needs all that this node allows.
+# shellcheck disable=SC3045  # dash and bash both have these options.
+ulimit -S -l "$(ulimit -H -l)"
+
 # Leave out --bind-gpu if the program chooses its GPU by local rank.
 exec stackgen launch --transport ucx --bind-gpu -- "$@"

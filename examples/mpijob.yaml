@@ -17,7 +17,14 @@ spec:
           containers:
             - name: launcher
               image: registry.example.org/train:1
-              securityContext: {runAsUser: 1000}
+              # Nothing here needs a privilege. An Open MPI 5 that was built without the feature cma-probe
+              # keeps single-copy transfers under this profile only with `add: [SYS_PTRACE]` on the workers.
+              securityContext: &unprivileged
+                runAsUser: 1000
+                runAsNonRoot: true
+                allowPrivilegeEscalation: false
+                capabilities: {drop: [ALL]}
+                seccompProfile: {type: RuntimeDefault}
               # Leave out gpu-bind if the program chooses its GPU by local rank.
               command: [mpirun, -n, "8", gpu-bind, /app/train]
               env:
@@ -33,9 +40,11 @@ spec:
           containers:
             - name: worker
               image: registry.example.org/train:1
-              securityContext: {runAsUser: 1000}
+              securityContext: *unprivileged
               command: [start-sshd]
               resources:
+                # For RDMA, add the resource that the cluster's device plugin names. Without it, messages go
+                # over TCP. The node's container runtime must also leave locked memory unlimited.
                 limits: {nvidia.com/gpu: 4}  # or amd.com/gpu
               volumeMounts:
                 - {name: shm, mountPath: /dev/shm}

@@ -200,7 +200,9 @@ signatures:
     severity: warning
     match: ['Read -1, expected \d+, errno =\s*1\b', 'process_vm_(?:readv|writev)\(.{0,300} Operation not permitted']
     message: ranks may not read each other's memory, which single-copy transfers need
-    fix: Add --cap-add SYS_PTRACE, or for Open MPI 4 set OMPI_MCA_btl_vader_single_copy_mechanism=none.
+    fix: >-
+      Add --cap-add SYS_PTRACE, or for Open MPI 4 set OMPI_MCA_btl_vader_single_copy_mechanism=none.
+      `stackgen verify` on that host names the cause.
 
   # Errors with no known cause
 

@@ -9,3 +9,9 @@ cautions:
     unless: device
     unless_set: FI_TCP_IFACE
     why: --interface steers libfabric only where it names one device, not a subnet or a list.
+fabrics:
+  - run: fi_info
+    shows: 'provider: (?:verbs|efa|psm|opx|cxi)'
+    fix: >-
+      Install the verbs providers (ibverbs-providers, or libibverbs on EL), and see whether FI_PROVIDER is set.
+      libfabric must be built with this fabric's provider.

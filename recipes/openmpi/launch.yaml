@@ -57,3 +57,17 @@ own_address_fails: ">=5,<5.0.11"
 intercepted:
   - ':|--?(g|o|prte|pmix|gpmix|gomp)?mca|--?(am|tune|personality)'
   - {version: "==5.0.0", match: '-[^-].+'}
+
+single_copy:
+  asks_kcmp:
+    files: [libopen-pal.so*, openmpi/mca_smsc_cma.so]
+    # Its message for a refused kcmp. A build without kcmp lacks it, and the feature cma-probe rewords it.
+    contains: "permissions (i.e., CAP_SYS_PTRACE)"
+    unless: [ucx, ofi]
+    fix: Build it with stackgen's feature cma-probe, or launch with --transport ucx; neither needs a privilege.
+  when_refused:
+    - version: "<5"
+      say: Until then, OMPI_MCA_btl_vader_single_copy_mechanism=none stops its "Read -1" errors.
+  turn_on: >-
+    Look for smsc, btl, pml or btl_vader_single_copy_mechanism among the OMPI_MCA_ variables and in
+    etc/openmpi-mca-params.conf. It must also be built --with-cma.

@@ -9,3 +9,7 @@ cautions:
   - when: [ucx, interface]
     unless_set: UCX_NET_DEVICES
     why: --interface does not steer UCX. To do so, add --env UCX_NET_DEVICES=DEVICE, as mlx5_0:1 or eth1.
+fabrics:
+  - run: ucx_info -d
+    shows: 'Transport: (?:rc|dc|ud|srd)'
+    fix: Install the verbs providers (ibverbs-providers, or libibverbs on EL). UCX must be built with verbs, or efa.

@@ -6,12 +6,18 @@
  *
  * The GPU's library is opened at run time, so that compiling needs no SDK. The macro LOCAL_RANK names the
  * variable in which the launcher gives each rank its number on the node. Without it both use one device.
+ *
+ * Each rank also prints how many large transfers went straight between its memory and its peer's.
  */
+#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 /* The sizes lie on both sides of the change from eager sends to rendezvous. */
 #define LARGEST (4 << 20)
@@ -152,6 +158,27 @@ static int swap_is_right(int rank, int size, void *sent, void *received)
     return 1;
 }
 
+/* These two stand in for the C library's, to see the MPI use them. A read of a few bytes is only its probe. */
+static int single_copies;
+
+static ssize_t counted(ssize_t bytes)
+{
+    single_copies += bytes > 1024;
+    return bytes;
+}
+
+ssize_t process_vm_readv(pid_t pid, const struct iovec *local, unsigned long locals,
+                         const struct iovec *remote, unsigned long remotes, unsigned long flags)
+{
+    return counted(syscall(SYS_process_vm_readv, pid, local, locals, remote, remotes, flags));
+}
+
+ssize_t process_vm_writev(pid_t pid, const struct iovec *local, unsigned long locals,
+                          const struct iovec *remote, unsigned long remotes, unsigned long flags)
+{
+    return counted(syscall(SYS_process_vm_writev, pid, local, locals, remote, remotes, flags));
+}
+
 int main(int argc, char **argv)
 {
     void *sent, *received;
@@ -185,6 +212,7 @@ int main(int argc, char **argv)
         if (!swap_is_right(rank, SIZES[round], sent, received))
             stop("the bytes that arrived are wrong", "");
     MPI_Finalize();
+    printf("single copies: %d\n", single_copies);
     printf("exchange: rank %d is right\n", rank);
     return 0;
 }

@@ -1,5 +1,7 @@
 """`launch --check` with an ssh that runs the probe on this host. test_two_hosts has the real one."""
 
+import os
+import random
 import time
 
 import pytest
@@ -63,3 +65,16 @@ def test_a_silent_host_times_out(check):
     result = check("sleep 60", "--timeout", "1")
     assert "127.0.0.3: error: no answer within 1 s" in result.err
     assert time.monotonic() - start < 10
+
+
+def test_no_answer_of_a_host_gives_a_traceback(check, tmp_path, awkward_words):
+    chance = random.Random(9)
+    keys = "name kernel processes status users device address shm memlock yama call adapter verbs version"
+    starts = ["", "read ", "kcmp ", "CapEff: ", "Seccomp: ", "2: eth0 inet ", "opens"]
+    ends = [*awkward_words[:20], "1", "9999", "9" * 5000, "1.2.3/99", "192.0.2.7/24", "5 0%"]
+    for _ in range(12):
+        lines = [f"@{key} {start}{chance.choice(ends)}\n" for key in keys.split() for start in starts]
+        (tmp_path / "answer").write_bytes(os.fsencode("".join(lines) + "@done \n"))
+        result = check("cat answer; exit")
+        assert (result.status, "\x1b" in result.err) == (1, False)
+        assert "[mpi-missing]" in result.err

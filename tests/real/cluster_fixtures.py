@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.cluster.two_hosts import two_hosts
-from tests.real.host import run
+from tests.real.host import CACHE, install_from_conda_forge, run
 
 
 class Mpi(NamedTuple):
@@ -28,3 +28,12 @@ def mpi(request, tmp_path_factory):
 def cluster(tmp_path_factory):
     with two_hosts(tmp_path_factory.mktemp("hosts")) as hosts:
         yield hosts
+
+
+@pytest.fixture(scope="module")
+def conda():
+    """conda-forge's Open MPI 5, which comes with UCX and libfabric 2."""
+    prefix = CACHE / "conda-openmpi"
+    if not (prefix / "bin/mpirun").exists():
+        install_from_conda_forge(prefix, "openmpi=5.0")
+    return prefix

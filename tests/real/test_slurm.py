@@ -64,6 +64,22 @@ def test_doctor_knows_srun_without_pmix(slurm, mpi):
     assert diagnose_text(result.stderr, "log")[0].rule == "srun-without-pmix"
 
 
+def test_check_asks_the_allocations_node(slurm, mpi):
+    result = launch(slurm, mpi, "--check", "--dry-run", "app")
+    assert (result.returncode, result.stderr.splitlines()[1:]) == (0, [])
+    assert result.stderr.startswith("node: Open MPI ")
+
+
+def test_the_example_script_raises_the_limit_that_slurm_hands_on(slurm, mpi):
+    def limit(*words):
+        lowered = f'ulimit -S -l 64; export PREFIX={mpi.prefix}; exec "$@"'
+        job = ("salloc", "--quiet", "--ntasks=1", *words, "sh", "-c", "ulimit -l")
+        return slurm(mpi, "sh", "-c", lowered, "sh", *job).stdout.strip()
+
+    assert limit("srun") == "64"
+    assert limit("sh", ROOT / "examples/job.sbatch") == slurm(mpi, "sh", "-c", "ulimit -H -l").stdout.strip()
+
+
 def test_the_example_script(slurm, mpi, tmp_path):
     """This Slurm has one node and no GPU, so the command line overrides what the script asks for."""
     script = (ROOT / "examples/job.sbatch").read_text().replace("#SBATCH --gpus-per-node=4\n", "")

@@ -9,17 +9,10 @@ from tests.cluster.helpers import Verified
 from tests.real import host
 from tests.real.host import run
 
+pytest_plugins = ["tests.real.cluster_fixtures"]
 pytestmark = pytest.mark.real
 
 GPU_LAYERS = {"openmpi", "ucx", "libfabric", "hwloc"}
-
-
-@pytest.fixture(scope="module")
-def conda():
-    prefix = host.CACHE / "conda-openmpi"
-    if not (prefix / "bin/mpirun").exists():
-        host.install_from_conda_forge(prefix, "openmpi=5.0")
-    return prefix
 
 
 def test_our_gpu_build(cli, mpi5):

@@ -29,12 +29,12 @@ def cautions(
 
 def _of_packages(job: MpiJob, dialect: Dialect, environ: Mapping[str, str]) -> Iterator[str]:
     if job.bind_gpu:
-        for variable in dialect.own.gpu_variables + dialect.shared.gpu_variables:
+        for variable in dialect.known.gpu_variables:
             value = job.env.get(variable.name) or environ.get(variable.name)
             if value and not re.search(variable.match, value):
                 yield f"{variable.name} is {value}: {variable.why}"
     occasions = set(occasions_of(job))
-    for caution in dialect.own.cautions + dialect.shared.cautions:
+    for caution in dialect.known.cautions:
         is_settled = caution.unless_set in {*job.env, *environ} or occasions.intersection(caution.unless)
         if occasions.issuperset(caution.when) and not is_settled:
             yield caution.why

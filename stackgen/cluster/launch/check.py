@@ -1,8 +1,8 @@
 """Tests each host before a job starts."""
 
 import ipaddress
+import os
 import re
-import shlex
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -10,121 +10,109 @@ from typing import NamedTuple
 from stackgen.base.findings import Finding, Severity
 from stackgen.base.programs import Answer, capture
 from stackgen.base.versions import in_series
+from stackgen.cluster.defects import Defect
 from stackgen.cluster.doctor.diagnosis import diagnose_text
+from stackgen.cluster.host.losses import device_losses, small_shm, unloadable_plugins
+from stackgen.cluster.host.probe import HostFacts, probe_script, read_facts
+from stackgen.cluster.host.single_copy import foreseen_loss
 from stackgen.cluster.launch.dialect import fill
 from stackgen.cluster.launch.hosts import Host
 from stackgen.cluster.launch.job import MpiJob
 from stackgen.cluster.launch.launcher import Launcher, version_in
+from stackgen.cluster.launch.settings import occasions_of
+from stackgen.cluster.launch.slurm import run_on_each_node
 from stackgen.load.catalog import Catalog
 
 MAX_CONNECTIONS = 64
-# What a container gets by default, and less than a few ranks need.
-SMALL_SHM_KIB = 64 * 1024
-
-# Sent on standard input, so that the login shell, whichever it is, only ever parses "sh -s".
-# "$@" asks the launcher for its version.
-_PROBE = """\
-say() { key=$1; shift; "$@" </dev/null 2>&1 | sed "s/^/@$key /"; }
-PATH=$PATH:/usr/sbin:/sbin
-echo
-say version "$@"
-say device ls /sys/class/net
-say address ip -o -4 address show up
-say shm df -Pk /dev/shm
-say memlock ulimit -l
-[ -d /dev/infiniband ] && say rdma ls /dev/infiniband
-say done echo
-"""
-
-
-class Address(NamedTuple):
-    device: str
-    interface: ipaddress.IPv4Interface
-
-
-class HostFacts(NamedTuple):
-    """What the probe found. An image with no `ip` gives `devices` but no `addresses`."""
-
-    banner: str
-    devices: list[str]
-    addresses: list[Address]
-    shm_kib: int | None
-    memlock: str
-    has_rdma: bool
-
-    @property
-    def shm(self) -> str:
-        return "nothing" if self.shm_kib is None else f"{self.shm_kib // 1024} MiB"
+_SHELL = ("sh", "-s")
 
 
 class HostReport(NamedTuple):
     host: Host
     summary: str
     findings: list[Finding]
-    addresses: list[Address]
+    facts: HostFacts = HostFacts({})
 
 
 def check_hosts(job: MpiJob, launcher: Launcher, timeout: float, catalog: Catalog) -> list[HostReport]:
-    hosts = job.hosts or (Host("localhost"),)
-    with ThreadPoolExecutor(MAX_CONNECTIONS) as pool:
-        answers = list(pool.map(lambda host: _probe(host, job, launcher, timeout), hosts))
-    reports = []
-    for host, answer in zip(hosts, answers, strict=True):
-        if facts := _read_facts(answer.output):
-            reports.append(_judge(host, facts, launcher, job.interface))
-        else:
-            reports.append(HostReport(host, "", [_unreachable(host, answer, timeout, catalog)], []))
+    question = ["say", "version", launcher.path, *fill(launcher.dialect.own.options.version)]
+    script = probe_script(launcher, timeout, _library_path(job), question)
+    in_slurms_hands = job.allocation is not None and not job.hosts
+    reports = _check_allocation(job, launcher, script, timeout) if in_slurms_hands else []
+    if not reports:
+        reports = _check_listed(job, launcher, script, timeout, catalog)
+        if in_slurms_hands:
+            message = "srun could not probe the job's nodes, so only this host was checked"
+            fix = "Try `srun true`, or raise --timeout."
+            reports[0].findings.append(_finding(reports[0].host, "nodes-unchecked", "warning", message, fix))
     if not job.interface:
         _flag_shared_addresses(reports)
+    _flag_shared_kernels(reports)
+    reports[0].findings.extend(_check_program(job, launcher))
     return reports
 
 
-def _probe(host: Host, job: MpiJob, launcher: Launcher, timeout: float) -> Answer:
-    command = ["sh", "-s"]
+def _library_path(job: MpiJob) -> str:
+    """What --env gives the ranks."""
+    name = "LD_LIBRARY_PATH"
+    return (job.env[name] or os.environ.get(name, "")) if name in job.env else ""
+
+
+def _check_allocation(job: MpiJob, launcher: Launcher, script: str, timeout: float) -> list[HostReport]:
+    """As tasks of Slurm, the probes get the limits and devices that the ranks will."""
+    nodes = [read_facts(output) for output in run_on_each_node(_SHELL, script, timeout)]
+    if not all(nodes):
+        return []
+    return [_judge(Host(facts.said("name")), facts, launcher, job) for facts in nodes if facts]
+
+
+def _check_listed(
+    job: MpiJob, launcher: Launcher, script: str, timeout: float, catalog: Catalog
+) -> list[HostReport]:
+    hosts = job.hosts or (Host("localhost"),)
+    with ThreadPoolExecutor(MAX_CONNECTIONS) as pool:
+        answers = list(pool.map(lambda host: _probe(host, job, script, timeout), hosts))
+    reports = []
+    for host, answer in zip(hosts, answers, strict=True):
+        if facts := read_facts(answer.output):
+            reports.append(_judge(host, facts, launcher, job))
+        else:
+            reports.append(HostReport(host, "", [_unreachable(host, answer, timeout, catalog)]))
+    return reports
+
+
+def _probe(host: Host, job: MpiJob, script: str, timeout: float) -> Answer:
+    command = [*_SHELL]
     if not host.is_here():
         port = ["-p", str(host.port)] if host.port else []
         # ssh keeps the first value of an option, so that these two cannot be overridden.
         options = ["-o", "BatchMode=yes", "-o", f"ConnectTimeout={max(1, int(timeout) - 1)}"]
         command = ["ssh", "-x", *options, *port, *job.ssh_words, "--", host.name, *command]
-    question = shlex.join([launcher.path, *fill(launcher.dialect.own.options.version)])
-    return capture(command, stdin=f"set -- {question}\n{_PROBE}", timeout=timeout)
+    return capture(command, stdin=script, timeout=timeout)
 
 
-def _read_facts(output: str) -> HostFacts | None:
-    """None if the probe did not run to its end."""
-
-    def said(key: str) -> str:
-        return "\n".join(re.findall(rf"^@{key} (.*)$", output, re.MULTILINE))
-
-    if not re.search("^@done ", output, re.MULTILINE):
-        return None
-    addresses = re.findall(r"^\d+: (\S+)\s+inet ([\d./]+)", said("address"), re.MULTILINE)
-    free = re.search(r"\s(\d+)\s+\d+%", said("shm"))
-    memlock = said("memlock").strip() or "unknown"
-    return HostFacts(
-        banner=said("version"),
-        devices=said("device").split(),
-        addresses=[Address(device, ipaddress.IPv4Interface(address)) for device, address in addresses],
-        shm_kib=int(free[1]) if free else None,
-        memlock=f"{memlock} KiB" if memlock.isdigit() else memlock,
-        has_rdma=bool(said("rdma")),
-    )
-
-
-def _judge(host: Host, facts: HostFacts, launcher: Launcher, interface: str | None) -> HostReport:
-    version = version_in(facts.banner, launcher.dialect)
+def _judge(host: Host, facts: HostFacts, launcher: Launcher, job: MpiJob) -> HostReport:
+    banner, known = facts.said("version"), launcher.dialect.known
+    version = version_in(banner, launcher.dialect)
+    occasions = set(occasions_of(job))
+    losses = [
+        *small_shm(facts, "warning"),
+        *device_losses(facts, known, occasions),
+        *unloadable_plugins(facts, known),
+        *foreseen_loss(facts, launcher, occasions),
+    ]
     findings = [
-        *_check_version(host, version, facts.banner, launcher),
-        *_check_interface(host, facts, interface),
-        *_check_memory(host, facts),
+        *_check_version(host, version, banner, launcher),
+        *_check_interface(host, facts, job.interface),
+        *(defect.at(host.name) for defect in losses),
     ]
     mpi = f"{launcher.dialect.title} {version or 'missing'}"
     summary = f"{mpi}, {facts.shm} free in /dev/shm, memlock {facts.memlock}"
-    return HostReport(host, summary, findings, facts.addresses)
+    return HostReport(host, summary, findings, facts)
 
 
 def _finding(host: Host, rule: str, severity: Severity, message: str, fix: str) -> Finding:
-    return Finding(rule=rule, severity=severity, file=host.name, message=message, fix=fix)
+    return Defect(rule, severity, message, fix).at(host.name)
 
 
 def _unreachable(host: Host, answer: Answer, timeout: float, catalog: Catalog) -> Finding:
@@ -150,7 +138,8 @@ def _check_version(host: Host, version: str | None, banner: str, launcher: Launc
 
 def _check_interface(host: Host, facts: HostFacts, interface: str | None) -> Iterator[Finding]:
     if interface and not any(_is_usable(wanted, facts) for wanted in interface.split(",")):
-        has = [f"{address.device} ({address.interface})" for address in facts.addresses] or facts.devices
+        addresses = [f"{address.device} ({address.interface})" for address in facts.addresses]
+        has = addresses or facts.said("device").split()
         message = f"it has no interface {interface} that is up with an address, only {', '.join(has)}"
         fix = "Name one that every host has, or a subnet, in --interface."
         yield _finding(host, "no-such-interface", "error", message, fix)
@@ -159,32 +148,48 @@ def _check_interface(host: Host, facts: HostFacts, interface: str | None) -> Ite
 def _is_usable(wanted: str, facts: HostFacts) -> bool:
     is_subnet = "/" in wanted
     if not facts.addresses:
-        return is_subnet or wanted in facts.devices
+        return is_subnet or wanted in facts.said("device").split()
     if is_subnet:
         network = ipaddress.IPv4Network(wanted, strict=False)
         return any(address.interface.ip in network for address in facts.addresses)
     return any(address.device == wanted for address in facts.addresses)
 
 
-def _check_memory(host: Host, facts: HostFacts) -> Iterator[Finding]:
-    if facts.shm_kib is None or facts.shm_kib <= SMALL_SHM_KIB:
-        fix = "Start the container with --shm-size or --ipc=host; in a pod, mount a Memory emptyDir there."
-        yield _finding(host, "small-shm", "warning", f"/dev/shm has {facts.shm} free", fix)
-    if facts.has_rdma and facts.memlock != "unlimited":
-        message = f"locked memory is limited to {facts.memlock}, and RDMA needs more"
-        fix = "Set memlock to unlimited for ssh logins; for a container, --ulimit memlock=-1."
-        yield _finding(host, "memlock-limit", "warning", message, fix)
+def _check_program(job: MpiJob, launcher: Launcher) -> Iterator[Finding]:
+    program = os.path.basename(job.program[0])
+    for runtime in launcher.dialect.known.containers:
+        if program in runtime.programs and runtime.unless not in job.program:
+            message = (
+                "each rank gets a container of its own, which this check cannot see into. "
+                "If their namespaces differ, large messages within a host are copied twice"
+            )
+            yield Defect("separate-containers", "note", message, runtime.fix).at(program)
+
+
+def _flag_shared_kernels(reports: list[HostReport]) -> None:
+    firsts: dict[str, HostReport] = {}
+    for report in reports:
+        kernel = report.facts.said("kernel")
+        first = firsts.setdefault(kernel, report)
+        is_apart = first.facts.said("processes") != report.facts.said("processes")
+        if is_apart and re.fullmatch("[0-9a-f-]+", kernel):
+            message = (
+                f"it is another container on the machine of {first.host.name}, "
+                "so their ranks talk through the network, not through shared memory"
+            )
+            fix = "Run one container on each machine, with all of that machine's ranks."
+            report.findings.append(_finding(report.host, "separate-containers", "warning", message, fix))
 
 
 def _flag_shared_addresses(reports: list[HostReport]) -> None:
     """An address that two hosts both have, as docker0's, makes each connect to itself."""
     owners: dict[ipaddress.IPv4Address, HostReport] = {}
     for report in reports:
-        for device, interface in report.addresses:
+        for device, interface in report.facts.addresses:
             ip = interface.ip
             owner = owners.setdefault(ip, report)
             # The same addresses throughout are one machine under two names.
-            if not ip.is_loopback and owner.addresses != report.addresses:
+            if not ip.is_loopback and owner.facts.addresses != report.facts.addresses:
                 message = f"{device} has the address {ip}, as on {owner.host.name}; jobs can hang on it"
                 fix = "Name the cluster's network with --interface."
                 report.findings.append(_finding(report.host, "shared-address", "warning", message, fix))

@@ -1,6 +1,6 @@
 """launch.yaml: how each MPI's launcher spells a need. docs/cluster.md describes each key."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -14,6 +14,7 @@ from stackgen.cluster.package_files import (
     require_fields,
     require_one_group,
     require_recipe,
+    split_command,
 )
 from stackgen.load.catalog import Catalog
 from stackgen.load.patterns import checked_regex
@@ -69,6 +70,53 @@ class Caution(Table, frozen=True, kw_only=True):
     why: str
 
 
+class FabricQuery(Table, frozen=True, kw_only=True):
+    """A program in bin/ whose output `shows` that its library can use an RDMA device."""
+
+    run: str
+    shows: str
+    fix: str
+
+
+class DeviceNeed(Table, frozen=True, kw_only=True):
+    """A stack with such `files` needs `device`, which a host should have if `where` exists."""
+
+    files: tuple[str, ...]
+    contains: str = ""
+    device: str
+    where: str = "/"
+    gives: str
+    copies_once: bool = False
+    fix: str
+
+
+class ContainerRuntime(Table, frozen=True, kw_only=True):
+    programs: tuple[str, ...]
+    unless: str | None = None
+    fix: str
+
+
+class KcmpSign(Table, frozen=True, kw_only=True):
+    """kcmp has no symbol to look for, so a build that asks it is known by a text that comes with the call."""
+
+    files: tuple[str, ...]
+    contains: str
+    unless: tuple[Occasion, ...] = ()
+    fix: str = ""
+
+
+class Advice(Versioned, frozen=True, kw_only=True):
+    shorthand = "say"
+
+    say: str
+
+
+class SingleCopy(Table, frozen=True, kw_only=True):
+    asks_kcmp: KcmpSign | None = None
+    when_refused: tuple[Advice, ...] = ()
+    turn_on: str = ""
+
+
 class LauncherOptions(Table, frozen=True, kw_only=True):
     """Each is words with fields, which `fill` fills in. Empty where the launcher needs or has none."""
 
@@ -102,6 +150,9 @@ class LaunchFile(Table, frozen=True, kw_only=True):
     settings: tuple[Spelling, ...] = ()
     gpu_variables: tuple[GpuVariable, ...] = ()
     cautions: tuple[Caution, ...] = ()
+    fabrics: tuple[FabricQuery, ...] = ()
+    devices: tuple[DeviceNeed, ...] = ()
+    containers: tuple[ContainerRuntime, ...] = ()
 
 
 class MpiLaunchFile(LaunchFile, frozen=True, kw_only=True):
@@ -116,6 +167,7 @@ class MpiLaunchFile(LaunchFile, frozen=True, kw_only=True):
     scopes: tuple[Scope, ...] = ()
     own_address_fails: Range | None = None
     intercepted: tuple[Intercepted, ...] = ()
+    single_copy: SingleCopy = SingleCopy()
 
 
 class Dialect(Struct, frozen=True, kw_only=True):
@@ -127,6 +179,11 @@ class Dialect(Struct, frozen=True, kw_only=True):
     shared: LaunchFile
     wrapper: str | None
 
+    @property
+    def known(self) -> LaunchFile:
+        """What any package says, the MPI too."""
+        return _joined([self.own, self.shared])
+
 
 def fill(option: str, **fields: object) -> list[str]:
     """Splits first, so that a value with spaces stays in one word."""
@@ -137,13 +194,13 @@ def read_dialects(catalog: Catalog) -> dict[str, Dialect]:
     folders = folders_with(catalog, FILE)
     mpis = [name for name in catalog.providers("mpi") if name in folders]
     others = [_read_shared(catalog, name) for name in folders if name not in mpis]
-    shared = LaunchFile(
-        forward=tuple(prefix for file in others for prefix in file.forward),
-        settings=tuple(setting for file in others for setting in file.settings),
-        gpu_variables=tuple(variable for file in others for variable in file.gpu_variables),
-        cautions=tuple(caution for file in others for caution in file.cautions),
-    )
+    shared = _joined(others)
     return {name: _read_dialect(catalog, name, shared) for name in mpis}
+
+
+def _joined(files: Sequence[LaunchFile]) -> LaunchFile:
+    keys = LaunchFile.__struct_fields__
+    return LaunchFile(**{key: tuple(item for file in files for item in getattr(file, key)) for key in keys})
 
 
 def _read_shared(catalog: Catalog, folder: str) -> LaunchFile:
@@ -184,6 +241,9 @@ def _check_shared_keys(file: LaunchFile, scopes: Iterable[str]) -> None:
         require_fields(setting.value, ["value"])
     for variable in file.gpu_variables:
         checked_regex(variable.match)
+    for fabric in file.fabrics:
+        split_command(fabric.run)
+        checked_regex(fabric.shows)
 
 
 def _check_option(option: str, fields: list[str]) -> None:

@@ -20,6 +20,10 @@ class Launcher(NamedTuple):
     version: str
     dialect: Dialect
 
+    @property
+    def prefix(self) -> str | None:
+        return os.path.dirname(os.path.dirname(self.path)) if os.path.isabs(self.path) else None
+
     def select(self, items: Iterable[Item]) -> list[Item]:
         # A series such as 5 or 4.1 stands for its newest release.
         return for_version(items, self.version + ".999" * (2 - self.version.count(".")))

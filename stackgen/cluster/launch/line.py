@@ -46,7 +46,7 @@ def mpirun_line(job: MpiJob, launcher: Launcher, environ: Mapping[str, str]) -> 
             argv += [assignment.value] if assignment.value else []
         else:
             env[assignment.variable] = assignment.value
-    prefixes = dialect.own.forward + dialect.shared.forward
+    prefixes = dialect.known.forward
     exported |= {name: None for name in sorted(environ) if name.startswith(prefixes)}
     for name, value in (exported | job.env).items():
         argv += _export_words(name, value, dialect.own.options, environ)

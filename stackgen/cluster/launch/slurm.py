@@ -1,7 +1,8 @@
 """The Slurm allocation that this process runs in."""
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from stackgen.base.programs import capture
@@ -32,6 +33,19 @@ def add_counts(text: str) -> int | None:
             return None
         total += int(run["count"]) * int(run["nodes"] or 1)
     return total
+
+
+def run_on_each_node(command: Sequence[str], stdin: str, timeout: float) -> list[str]:
+    """What it printed on each node of the allocation. Empty if srun failed."""
+    nodes = os.environ.get("SLURM_JOB_NUM_NODES") or os.environ.get("SLURM_NNODES") or "1"
+    size = [f"--nodes={nodes}", f"--ntasks={nodes}", "--ntasks-per-node=1"]
+    answer = capture(
+        ["srun", "--mpi=none", "--overlap", "--label", *size, *command], stdin=stdin, timeout=timeout
+    )
+    outputs: dict[int, list[str]] = {}
+    for task, line in re.findall(r"^ *(\d{1,9}): (.*\n)", answer.output, re.MULTILINE):
+        outputs.setdefault(int(task), []).append(line)
+    return ["".join(outputs[task]) for task in sorted(outputs)] if answer.status == 0 else []
 
 
 def srun_has_plugin(plugin: str) -> bool:

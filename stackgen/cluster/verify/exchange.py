@@ -12,6 +12,7 @@ from stackgen.base.errors import Place, StackgenError
 from stackgen.base.findings import Finding
 from stackgen.base.paths import TEMPLATES
 from stackgen.base.programs import Answer, capture
+from stackgen.cluster.defects import Defect
 from stackgen.cluster.doctor.diagnosis import diagnose_text
 from stackgen.cluster.launch.dialect import read_dialects
 from stackgen.cluster.launch.job import MpiJob
@@ -20,7 +21,6 @@ from stackgen.cluster.launch.line import mpirun_line
 from stackgen.cluster.verify.gpu import Support, SupportTable
 from stackgen.cluster.verify.guide import ExchangeGuide, MpiGuide
 from stackgen.cluster.verify.installation import Installation
-from stackgen.cluster.verify.links import Defect
 from stackgen.load.catalog import Catalog
 
 SOURCE = os.path.join(TEMPLATES, "files", "exchange.c")
@@ -35,9 +35,17 @@ class Exchange(Struct, frozen=True, kw_only=True):
     passed: bool
 
 
+class ExchangeResults(Struct, frozen=True):
+    """`copied_once` is about the exchange from host memory, and None if that did not pass."""
+
+    exchanges: list[Exchange] = []
+    findings: list[Finding] = []
+    copied_once: bool | None = None
+
+
 def run_exchanges(
     installation: Installation, support: SupportTable, wanted: Sequence[str], catalog: Catalog
-) -> tuple[list[Exchange], list[Finding]]:
+) -> ExchangeResults:
     """Also fills in each `ran` of `support`."""
     with tempfile.TemporaryDirectory(prefix="stackgen-verify-") as folder:
         runner = _Runner(installation, os.path.join(folder, "exchange"), catalog)
@@ -45,7 +53,7 @@ def run_exchanges(
             for gpu in installation.sdks:
                 states = {name: by_gpu[gpu] for name, by_gpu in support.items()}
                 runner.swap_on_device(gpu, states, gpu in wanted)
-    return runner.exchanges, runner.findings
+    return ExchangeResults(runner.exchanges, runner.findings, runner.copied_once)
 
 
 def _find_mpi(installation: Installation, catalog: Catalog) -> tuple[Launcher, ExchangeGuide]:
@@ -76,10 +84,11 @@ class _Runner:
         self.launcher, self.guide = _find_mpi(installation, catalog)
         self.exchanges: list[Exchange] = []
         self.findings: list[Finding] = []
+        self.copied_once: bool | None = None
 
     def compile(self) -> bool:
         wrapper = os.path.join(self.installation.prefix, "bin", self.guide.compiler)
-        command = [wrapper, "-o", self.program, SOURCE, "-ldl"]
+        command = [wrapper, "-o", self.program, SOURCE, "-ldl", "-rdynamic"]
         if self.guide.local_rank:
             command.append(f'-DLOCAL_RANK="{self.guide.local_rank}"')
         answer = capture(command, env=self.installation.env | self._other_compiler(wrapper), timeout=TIMEOUT)
@@ -147,6 +156,9 @@ class _Runner:
         answer = capture(line.argv, env=env, timeout=TIMEOUT)
         passed = answer.status == 0 and all(f"rank {rank} is right" in answer.output for rank in (0, 1))
         self.exchanges.append(Exchange(memory=memory, through=through, passed=passed))
+        if passed and memory == "host":
+            counts = re.findall(r"single copies: (\d+)", answer.output)
+            self.copied_once = any(map(int, counts)) if counts else None
         if not passed:
             why, fix = self._explain(answer)
             message = f"the exchange from {memory} memory{route} failed: {why}"

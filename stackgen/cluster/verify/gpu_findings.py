@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterator, Sequence
 
 from stackgen.base.findings import Finding, Severity
+from stackgen.cluster.defects import Defect
 from stackgen.cluster.verify.gpu import Support, SupportTable
 from stackgen.cluster.verify.installation import Installation, InstalledPackage
-from stackgen.cluster.verify.links import Defect, stub_loaded
+from stackgen.cluster.verify.links import stub_loaded
 
 
 def gpu_findings(

@@ -3,23 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from stackgen.base.findings import Finding, Severity
+from stackgen.cluster.defects import Defect
 from stackgen.cluster.verify.elf import Elf
 from stackgen.cluster.verify.installation import Installation, InstalledPackage
-
-
-class Defect(NamedTuple):
-    """A finding that is not yet tied to a file."""
-
-    rule: str
-    severity: Severity
-    message: str
-    fix: str
-
-    def at(self, file: str, package: str | None) -> Finding:
-        return Finding(file=file, package=package, **self._asdict())
 
 
 def link_findings(installation: Installation) -> list[Finding]:

@@ -8,9 +8,10 @@ from msgspec.structs import asdict
 
 from stackgen.base.errors import Place, StackgenError, suggest
 from stackgen.base.findings import SEVERITIES, Finding
-from stackgen.cluster.verify.exchange import Exchange, run_exchanges
+from stackgen.cluster.verify.exchange import Exchange, ExchangeResults, run_exchanges
 from stackgen.cluster.verify.gpu import Support, SupportTable, gpu_support
 from stackgen.cluster.verify.gpu_findings import gpu_findings
+from stackgen.cluster.verify.host import host_findings
 from stackgen.cluster.verify.installation import Installation, inspect
 from stackgen.cluster.verify.links import link_findings
 from stackgen.load.catalog import Catalog
@@ -38,12 +39,10 @@ def verify(prefix: str, catalog: Catalog, wanted: Sequence[str] = (), *, run: bo
     installation = inspect(prefix, catalog)
     support = gpu_support(installation)
     findings = [*link_findings(installation), *gpu_findings(installation, support, wanted)]
-    exchanges: list[Exchange] = []
-    if run:
-        exchanges, failures = run_exchanges(installation, support, wanted, catalog)
-        findings += failures
+    ran = run_exchanges(installation, support, wanted, catalog) if run else ExchangeResults()
+    findings += ran.findings + host_findings(installation, ran.copied_once, catalog)
     findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    return Verification(installation, support, exchanges, findings)
+    return Verification(installation, support, ran.exchanges, findings)
 
 
 def json_fields(result: Verification) -> dict[str, object]:

@@ -1,0 +1,7 @@
+# What `stackgen launch --check` and `verify` look for on a host. docs/cluster.md has the keys.
+devices:
+  - files: [openmpi/*_cuda.so, ucx/libuct_cuda.so*]
+    device: /dev/nvidiactl
+    where: /sys/module/nvidia
+    gives: transfers from NVIDIA GPU memory
+    fix: Start the container with --gpus all; in a pod, ask for nvidia.com/gpu.
