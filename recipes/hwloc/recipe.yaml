@@ -49,7 +49,10 @@ features:
     flags:
       - --with-rocm={rocm.root}
       - --enable-rsmi
-      - {flag: --disable-rsmi-amd, version: ">=2.14", why: AMD SMI finds no device once ROCm SMI is loaded too.}
+      # From ROCm 10.1 there is only AMD SMI.
+      - &one_smi {flag: --disable-rsmi-amd, version: ">=2.14", using: {rocm: <10.1},
+         why: AMD SMI finds no device once ROCm SMI is loaded too.}
+      - {<<: *one_smi, using: {}, from: {rocm: path}}
     otherwise: [--disable-rsmi]
     conflicts:
       - {flag: [--disable-plugins, --enable-plugins=*], why: Without all its plugins libhwloc itself would need ROCm.}

@@ -36,6 +36,15 @@ features:
     proof:
       - define: HAVE_VERBS
       - {file: lib/libfabric.so.1, links: libibverbs.so}
+  shm:
+    summary: Shared memory within a node.
+    default: true
+    set_by_flags: true
+    flags: [--enable-shm]
+    otherwise: [--disable-shm]
+    cause: the C library has no shm_open or process_vm_readv
+    proof:
+      - define: HAVE_SHM
   efa:
     summary: AWS Elastic Fabric Adapter.
     system: [verbs]

@@ -59,6 +59,8 @@ flags:
      why: "Off, whatever the builder has installed."}
   - {flag: [--without-munge, --disable-sphinx], version: ">=5", obvious: true,
      why: "Off, whatever the builder has installed."}
+  - {flag: --without-zlibng, version: ">=5.0.6", from: {pmix: bundled}, obvious: true,
+     why: "Off, whatever the builder has installed."}
 cflags:
   - {flag: -fpermissive, gcc: ">=14", version: ">=4.1.2,<=4.1.4", with: [cuda, libfabric],
      why: "The OFI component calls a CUDA function that it does not declare, which is an error from GCC 14."}
@@ -170,6 +172,34 @@ features:
     cause: the configure script of ROMIO failed
     proof:
       - {run: ompi_info --parsable, shows: "mca:io:romio"}
+  avx:
+    summary: Reductions with the AVX instructions that the CPU has at run time.
+    default: true
+    set_by_flags: true
+    unavailable:
+      - {version: <4.1, why: Open MPI has AVX reductions from 4.1.}
+      - {arch: aarch64, why: AVX exists on x86_64 only.}
+    otherwise:
+      - {flag: [ompi_cv_op_avx_check_avx=no, ompi_cv_op_avx_check_avx2=no, ompi_cv_op_avx_check_avx512=no],
+         version: ">=4.1", arch: x86_64}
+    conflicts:
+      - {flag: --enable-mca-no-build=op-avx, why: It leaves the AVX component out.}
+    cause: the compiler does not take AVX intrinsics
+    proof:
+      - {run: ompi_info --parsable, shows: "mca:op:avx:"}
+  zlib:
+    summary: PMIx compresses what a large job's ranks exchange as they start.
+    default: true
+    set_by_flags: true
+    unavailable:
+      - {version: <5, why: This is proven from Open MPI 5 only.}
+      - {from: {pmix: [source, distro, path]}, why: It belongs to the PMIx inside Open MPI.}
+    flags: [--with-zlib]
+    otherwise:
+      - {flag: --without-zlib, version: ">=5", from: {pmix: bundled}}
+    cause: the zlib headers are not installed
+    proof:
+      - {run: pmix_info, shows: "pcompress: zlib"}
   lustre:
     summary: Lustre striping for MPI-IO; the builder needs the Lustre client's headers.
     needs: [lustre]
@@ -202,17 +232,19 @@ features:
       - {run: ompi_info --parsable, shows: "mca:smsc:cma:", version: ">=5"}
       - {define: OPAL_BTL_VADER_HAVE_CMA, header: opal/include/opal_config.h, version: <5}
   cma-probe:
-    summary: Keeps single-copy transfers in containers, by a one-line change to the source.
+    summary: Keeps single-copy transfers in containers, by a small change to the source.
     default: true
     unavailable:
       - {without: cma, why: It changes how cross-memory attach is probed.}
       - {version: <5, why: Open MPI 4 does not probe with kcmp.}
     before_build:
       # Reading address 0 of a peer fails with EFAULT where the call is allowed, and with EPERM where it is not.
+      # The message is reworded too: by the old one, verify and launch know a build that asks kcmp (launch.yaml).
       - why: Containers refuse kcmp, by which Open MPI guesses whether it may read a peer. Try the read itself.
         run: >-
           sed -i 's/^ *rc = syscall(SYS_kcmp.*/#define CMA_PROBED_BY_READING 1\nstruct iovec nil = {0, 1};
-          rc = process_vm_readv(modex->pid, \&nil, 1, \&nil, 1, 0); if (errno == EFAULT) rc = 0;/'
+          rc = process_vm_readv(modex->pid, \&nil, 1, \&nil, 1, 0); if (errno == EFAULT) rc = 0;/;
+          s/(i.e., CAP_SYS_PTRACE)/for process_vm_readv/'
           opal/mca/smsc/cma/smsc_cma_module.c
     cause: this source does not call kcmp as we know it; use --without cma-probe
     proof:

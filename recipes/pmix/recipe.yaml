@@ -24,7 +24,7 @@ flags:
   - {flag: "--with-libevent={libevent.location}", why: The one libevent of this stack., obvious: true}
   - {flag: "--with-libevent-libdir={libevent.given_libdir}", why: The libdir given for libevent., obvious: true}
   - {flag: --disable-pmi-backward-compatibility, version: <4, why: Its libpmi would hide Slurm's.}
-  - {flag: [--disable-python-bindings, --disable-sphinx], why: "Off, whatever the builder has installed."}
+  - {flag: [--disable-python-bindings, --disable-sphinx, --without-zlibng], why: "Off, whatever the builder has installed."}
 cflags:
   # No fault is known, but these releases are older than the compiler. They get the rules that they were tested under.
   - {flag: -fpermissive, gcc: ">=14", version: <5.0.3}
@@ -33,6 +33,18 @@ proof:
   - file: lib/libpmix.so
 
 features:
+  zlib:
+    summary: Compresses what a large job's ranks exchange as they start.
+    default: true
+    set_by_flags: true
+    unavailable:
+      - {version: <4.2, why: This is proven from PMIx 4.2 only.}
+    flags: [--with-zlib]
+    otherwise:
+      - {flag: --without-zlib, version: ">=4.2"}
+    cause: the zlib headers are not installed
+    proof:
+      - {run: pmix_info, shows: "pcompress: zlib"}
   munge:
     summary: Authenticates PMIx connections with MUNGE.
     system: [munge]

@@ -123,3 +123,13 @@ def _judge_plain(table: OptionTable, title: str, flag: str) -> Verdict:
     spelling = f"--{match}{flag[len(name) :]}" if match else None
     hint = f" Did you mean {spelling}?" if spelling else ""
     return Verdict("unknown", f"it is no option of {title}'s configure.{hint}", spelling, accepted=False)
+
+
+def matches_pattern(switch: Switch, pattern: str) -> bool:
+    """--enable-x=* stands for any value, and --enable-x=a for a list that has the item a."""
+    other = parse_switch(pattern)
+    if other is None or other[:2] != switch[:2]:
+        return False
+    return other.value is None or (
+        switch.value is not None and other.value in ("*", *switch.value.split(","))
+    )

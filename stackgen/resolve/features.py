@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from stackgen.base.errors import StackgenError, Unsupported, suggest
 from stackgen.model.conditions import Situation
-from stackgen.model.options import parse_switch
+from stackgen.model.options import matches_pattern, parse_switch
 from stackgen.model.recipe import MPI, Feature
 from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.request import Request
@@ -54,12 +54,20 @@ def _is_on(name: str, feature: Feature, package: ChosenPackage, request: Request
 
 
 def _said_by_flags(feature: Feature, package: ChosenPackage, request: Request) -> bool | None:
-    """On or off, by the last flag that the recipe or the stack passes for an option of the feature."""
+    """On or off, by the last flag that the recipe or the stack passes for an option of the feature.
+
+    A flag that the feature conflicts with turns it off.
+    """
     own = (parse_switch(flag) for item in feature.flags for flag in item.flag)
     options = {switch.option for switch in own if switch}
     passed = [flag for item in package.recipe.flags for flag in item.flag]
-    switches = map(parse_switch, [*passed, *request.choice(package.name).flags])
-    said = [switch.on for switch in switches if switch and switch.option in options]
+    switches = [
+        switch for switch in map(parse_switch, [*passed, *request.choice(package.name).flags]) if switch
+    ]
+    conflicts = [pattern for item in feature.conflicts for pattern in item.flag]
+    if any(matches_pattern(switch, pattern) for switch in switches for pattern in conflicts):
+        return False
+    said = [switch.on for switch in switches if switch.option in options]
     return said[-1] if said else None
 
 

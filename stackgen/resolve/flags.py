@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from stackgen.base.errors import StackgenError, located, place_of
 from stackgen.load.catalog import Catalog
 from stackgen.model.install_dirs import folder_outside
-from stackgen.model.options import Switch, judged_by, parse_switch
+from stackgen.model.options import Switch, judged_by, matches_pattern, parse_switch
 from stackgen.model.plan import Notice, Package, PlannedFlag
 from stackgen.model.recipe import Flag
 from stackgen.resolve.chosen import ChosenPackage
@@ -195,7 +195,7 @@ class _Chooser:
     def check_conflicts(self, flag: str, switch: Switch) -> None:
         for name, feature in self.package.features.items():
             for conflict in self.situation.select(feature.conflicts, self.package.name):
-                if any(_is_conflict(switch, pattern) for pattern in conflict.flag):
+                if any(matches_pattern(switch, pattern) for pattern in conflict.flag):
                     hint = f"{conflict.why} Remove it, or use {self.turn(name, False)}."
                     raise StackgenError(f"{flag} contradicts the feature {name}", flag, hint)
 
@@ -269,9 +269,3 @@ def _option_of(flag: str) -> str:
         return switch.option
     assignment = re.match(r"(-D)?\w+=", flag)
     return assignment[0] if assignment else flag
-
-
-def _is_conflict(switch: Switch, pattern: str) -> bool:
-    """--enable-x=* stands for --enable-x with any value."""
-    other = parse_switch(pattern)
-    return other is not None and other[:2] == switch[:2] and (other.value != "*" or switch.value is not None)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.core.helpers import BUILD_FORMATS, build_step, explain, rendered, shell, write
+from tests.core.helpers import BUILD_FORMATS, build_step, explain, refusal, rendered, shell, write
 
 
 def test_the_defaults_are_the_releases_that_were_built_together(cli):
@@ -72,6 +72,24 @@ def test_they_go_off_together_with_their_proofs(cli, options):
     assert {"--without-mlx5", "--without-devx"} <= flags
     assert not {"--with-mlx5", "--with-devx"} & flags
     assert not re.search("prove ucx.(mlx5|devx)", rendered(cli, "ucx", *options))
+
+
+@pytest.mark.parametrize(
+    ("feature", "own_flag"),
+    [
+        ("openmpi.avx", "openmpi:--enable-mca-no-build=btl-uct,op-avx"),
+        ("openmpi.zlib", "openmpi:--without-zlib"),
+        ("libfabric.shm", "libfabric:--disable-shm"),
+    ],
+)
+def test_what_configure_would_guess_is_proven_unless_a_flag_leaves_it_out(cli, feature, own_flag):
+    proof = f"prove {feature} "
+    assert proof in rendered(cli, "openmpi", "--flag", "openmpi:--enable-mca-no-build=btl-uct,btl-ofi")
+    assert proof not in rendered(cli, "openmpi", "--flag", own_flag)
+    assert proof not in rendered(cli, "openmpi", "--without", feature)
+    assert f"contradicts the feature {feature.partition('.')[2]}" in refusal(
+        cli, "openmpi", "--with", feature, "--flag", own_flag
+    )
 
 
 def test_efa_reaches_both_network_layers(cli):

@@ -3,8 +3,18 @@
 import re
 
 # What the release left to configure's guess, or lost at run time.
-FEATURES = {"ucx": {"mlx5", "devx", "efa"}, "openmpi": {"cma-probe"}}
-UCX_OPTIONS = ("-mlx5", "-mlx5-dv", "-devx", "-efa", "-gga", "ac_cv_path_NVCC=", "ac_cv_path_NVCC")
+FEATURES = {
+    "ucx": {"mlx5", "devx", "efa"},
+    "openmpi": {"cma-probe", "avx", "zlib"},
+    "libfabric": {"shm"},
+    "pmix": {"zlib"},
+}
+FLAGS = {
+    "ucx": r"--with(out)?-(mlx5|mlx5-dv|devx|efa|gga)|ac_cv_path_NVCC=?",
+    "libfabric": "--enable-shm",
+    "openmpi": "--with-zlib|--without-zlibng",
+    "pmix": "--with-zlib|--without-zlibng",
+}
 # UCX reads the version of ROCm from HIP's headers.
 UCX_SYSTEM_PACKAGES = ("hip-devel", "hip-dev", "hip-runtime-amd")
 # The RPMs took any ROCm. Now they ask for the release, or for AMD's side-by-side package of it.
@@ -24,7 +34,7 @@ _RELEASED_DEFAULTS = {
 
 
 def is_corrected_flag(package, flag):
-    return package == "ucx" and flag.endswith(UCX_OPTIONS)
+    return package in FLAGS and bool(re.fullmatch(FLAGS[package], flag))
 
 
 def is_corrected_change(change):
