@@ -139,7 +139,8 @@ class _Walk:
             raise Unsupported(message, word, f"Use --arch {recipe.arches[0]}, or leave {name} out.")
         package = ChosenPackage(name, without_lacking(recipe, request), self.where_from(name, chain))
         self.check_origin(package, chain, request.choice(name).origin or word)
-        package.version = request.pinned_version(name, package.origin)
+        if package.origin != "bundled" or not self.knows_bundled_version(name, chain):
+            package.version = request.pinned_version(name, package.origin)
         package.pinned = package.version is not None
         if name in self.versions:
             package.version = self.versions[name]
@@ -165,6 +166,14 @@ class _Walk:
 
     def is_bundled(self, name: str, chain: tuple[str, ...]) -> bool:
         return any(name in self.request.catalog.recipe(user).bundles for user in chain)
+
+    def knows_bundled_version(self, name: str, chain: tuple[str, ...]) -> bool:
+        """If not, a pin tells which version is inside."""
+        for user in chain:
+            release = self.request.catalog.recipe(user).releases.get(self.situation.versions[user] or "")
+            if release and any(pin.startswith(f"{name}@") for pin in release.bundles.split()):
+                return True
+        return False
 
     def check_origin(self, package: ChosenPackage, chain: tuple[str, ...], at: str) -> None:
         name, recipe = package.name, package.recipe

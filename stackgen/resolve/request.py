@@ -10,6 +10,7 @@ from stackgen.base.errors import StackgenError, located, place_of, raise_all, su
 from stackgen.base.versions import in_range, in_series, parse_version
 from stackgen.load.catalog import Catalog
 from stackgen.load.choices import parse_gpus, split_pin
+from stackgen.load.distros import distro_named
 from stackgen.model.distro import Arch
 from stackgen.model.recipe import Recipe
 from stackgen.model.stack import PackageChoice, ReopenedStack, Stack
@@ -39,7 +40,7 @@ class Request:
         self.gpus = parse_gpus(stack.gpu, catalog)
         # The features that follow `gpu`. Format 1 let `with` name a site's own SDK, so that does once chosen.
         self.gpu_features = {*self.gpus, *(gpu for gpu in catalog.gpus if gpu in catalog.built_in_outlines)}
-        self.distro = catalog.distro(stack.distro)
+        self.distro = catalog.distro(distro_named(stack.distro, catalog.distro_names, catalog.files))
         self.arch = _ARCH_ALIASES.get(stack.arch, stack.arch)
         if self.arch not in get_args(Arch):
             raise StackgenError(

@@ -144,3 +144,17 @@ def test_the_linkers_error_from_config_log_is_shown(tmp_path):
     traced = ["+ awk", *(f"    line {number} of its program" for number in range(9))]
     (tmp_path / "log").write_text("\n".join([*told, *traced]))
     assert telling_lines(str(tmp_path / "log")) == [*told, *traced[-5:]]
+
+
+@pytest.mark.parametrize(
+    ("base", "is_noted"), [([], True), (["--base=registry.example.org/nodes:9.4"], False)]
+)
+def test_rpms_from_a_public_base_may_need_a_newer_rdma_core(cli, programs, base, is_noted):
+    programs("buildah")
+    Path("ucx.tar.gz").write_bytes(b"archive")
+    Path("ucx.yaml").write_text(
+        "{target: ucx, packages: {ucx: {version: 1.20.1, source: {path: ucx.tar.gz}}}}"
+    )
+    result = cli("build", "ucx.yaml", "--format=rpm", "--offline", *base)
+    assert "the builder made no RPM" in result.err
+    assert ("newest rdma-core-devel" in result.err and "--engine host" in result.err) == is_noted

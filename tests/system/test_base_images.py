@@ -199,6 +199,7 @@ def test_dnf_keeps_the_bases_nccl(derive, tmp_path):
         write(tmp_path / f"{version}.spec", SPEC.format(version=version, release=release))
     script = """
         for spec in /mock/*.spec; do rpmbuild -bb --define '_rpmdir /repository' $spec; done
+        rm -r /repository/repodata
         createrepo_c /repository
         dnf install -y libnccl-2.28.9
         mkdir /usr/local/cuda-12.9

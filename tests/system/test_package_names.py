@@ -1,16 +1,53 @@
-"""apt can install every system package that the recipes name for Debian 12."""
+"""apt can install every system package that the recipes name for Debian, at the versions that they state."""
+
+import re
 
 import pytest
 
+from stackgen.base.versions import in_series
 from stackgen.load.catalog import Catalog
-from tests.real import host, stacks
+from tests.real.host import DEBIAN_SUITES, debian_mirror, run
 
 pytestmark = pytest.mark.tools
 
+CATALOG = Catalog()
+ARCHES = {"x86_64": "amd64", "aarch64": "arm64"}
 
-def test_apt_knows_every_package():
-    needs = Catalog().distro("debian12").packages.values()
-    names = sorted({name for need in needs for name in (*need.build, *need.run)})
-    with stacks.container(host.base_image()) as inside:
-        inside("apt-get", "update", network=True)
-        assert "Inst libibverbs-dev " in inside("apt-get", "install", "--simulate", *names)
+
+def private_apt(folder, suite, arch):
+    """apt-get for an empty system. It leaves the host's own lists alone."""
+    (folder / "lists/partial").mkdir(parents=True)
+    (folder / "status").touch()
+    (folder / "sources.list").write_text(f"deb {debian_mirror()} {suite} main\n")
+    places = {
+        "Etc::SourceList": folder / "sources.list",
+        "Etc::SourceParts": "-",
+        "State::Lists": folder / "lists",
+        "State::Status": folder / "status",
+        "Cache": folder,
+    }
+    apt = ["apt-get", *(f"-oDir::{key}={path}" for key, path in places.items())]
+    apt += [f"-oAPT::Architecture={arch}", f"-oAPT::Architectures={arch}"]
+    run(*apt, "update", "--error-on=any")
+    return apt
+
+
+@pytest.mark.parametrize("arch", ARCHES)
+@pytest.mark.parametrize("debian", DEBIAN_SUITES)
+def test_apt_has_every_package_at_our_version(tmp_path, debian, arch):
+    distro = CATALOG.distro(f"debian{debian}")
+    (rocm,) = CATALOG.recipe("rocm").distro.packages
+    rows = {
+        need: row
+        for need, row in (distro.packages | {"rocm": rocm}).items()
+        if need not in CATALOG.package_names or arch in (CATALOG.recipe(need).arches or ARCHES)
+    }
+    names = {name for row in rows.values() for name in (*row.build, *row.run)}
+    apt = private_apt(tmp_path, DEBIAN_SUITES[debian], ARCHES[arch])
+    listing = run(*apt, "install", "--simulate", "--no-install-recommends", *names).stdout
+    installed = dict(re.findall(r"(?m)^Inst (\S+) \((?:\d+:)?([\d.]+)", listing))
+    # apt also accepts a name that another package only provides.
+    assert names <= installed.keys()
+    found = {need: installed[row.build[0]] for need, row in rows.items() if need in distro.versions}
+    assert [(need, found[need]) for need in found if not in_series(found[need], distro.versions[need])] == []
+    assert {need for need in rows if need in CATALOG.package_names} == found.keys()
