@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from stackgen.base.errors import located, place_of
 from stackgen.base.urls import without_credentials
-from stackgen.base.versions import in_series
 from stackgen.load.catalog import Catalog
 from stackgen.model.plan import Notice, Package, Plan, PlannedToolchain, Setting
 from stackgen.model.stack import Stack, Toolchain
@@ -33,7 +32,6 @@ def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
     packages = with_packaging(packages, identity.name, identity.namesake, toolchain.packages, added)
 
     warnings += maker.warnings + _credential_warnings(packages, request) + _unread_recipes(catalog)
-    warnings += _pins_of_bundled(packages, request)
     image = plan_image(stack, identity, packages, maker.system, graph.situation)
     if request.base:
         from stackgen.resolve.on_base import base_notes, base_warnings, fit_to_base
@@ -86,19 +84,6 @@ def _unused_choices(request: Request, graph: Graph) -> list[Notice]:
         for name in request.choices
         if name not in graph.packages
     ]
-
-
-def _pins_of_bundled(packages: Sequence[Package], request: Request) -> list[Notice]:
-    notices = []
-    for package in packages:
-        pin = request.choice(package.name).version
-        if package.origin == "bundled" and pin and not in_series(package.version or pin, pin):
-            message = (
-                f"the bundled {package.recipe.title} is {package.version}, so its pin has no effect. "
-                f"To build {pin}, use --from {package.name}=source."
-            )
-            notices.append(Notice(message=message, at=pin))
-    return notices
 
 
 def _patch_level_notes(request: Request, graph: Graph) -> list[str]:

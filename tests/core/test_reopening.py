@@ -119,7 +119,5 @@ def test_a_released_folders_sdk_follows_the_distro(cli, released):  # noqa: F811
 
 
 def test_a_pin_does_not_relabel_a_bundled_copy(cli):
-    arguments = ("openmpi", "--from=pmix=bundled")
-    packages, warnings = explain(cli, *arguments, "--pin=pmix@4.2.9")
-    assert packages["pmix"]["version"] != "4.2.9" and "--from pmix=source" in warnings
-    assert explain(cli, *arguments, f"--pin=pmix@{packages['pmix']['version']}") == (packages, "")
+    packages, warnings = explain(cli, "openmpi", "--from=pmix=bundled", "--pin=pmix@4.2.9")
+    assert packages == explain(cli, "openmpi")[0] and "pmix is bundled" in warnings

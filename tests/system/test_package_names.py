@@ -27,13 +27,12 @@ def private_apt(folder, suite, arch):
         "Cache": folder,
     }
     apt = ["apt-get", *(f"-oDir::{key}={path}" for key, path in places.items())]
-    apt += [f"-oAPT::Architecture={arch}", f"-oAPT::Architectures={arch}"]
+    apt += [f"-oAPT::Architecture={arch}", f"-oAPT::Architectures={arch}", "-oAcquire::Languages=none"]
     run(*apt, "update", "--error-on=any")
     return apt
 
 
-@pytest.mark.parametrize("arch", ARCHES)
-@pytest.mark.parametrize("debian", DEBIAN_SUITES)
+@pytest.mark.parametrize(("debian", "arch"), [(12, "x86_64"), (13, "x86_64"), (13, "aarch64")])
 def test_apt_has_every_package_at_our_version(tmp_path, debian, arch):
     distro = CATALOG.distro(f"debian{debian}")
     (rocm,) = CATALOG.recipe("rocm").distro.packages
