@@ -1,4 +1,4 @@
-"""A distribution. docs/recipes.md describes each key."""
+"""A distribution. docs/platforms.md describes each key."""
 
 import re
 from functools import cache

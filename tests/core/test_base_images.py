@@ -60,6 +60,8 @@ def test_only_what_the_base_lacks_is_added(cli):
     assert added("base") == headers | {"libnccl2=2.27.3-1+cuda12.9", "libnccl-dev=2.27.3-1+cuda12.9"}
     text = rendered(cli, "openmpi", "--gpu=rocm", "--with=rccl", "--base=rocm/dev-ubuntu-22.04:6.4.1")
     assert {word for word in installed(text) if re.search("hip|hsa|rocm|rccl", word)} == {"rccl", "rccl-dev"}
+    text = rendered(cli, "openmpi", "--gpu=rocm", "--with=rccl", "--base=rocm/dev-ubuntu-24.04:7.14.0-full")
+    assert "--with-rocm=/opt/rocm " in text and not any("rocm" in word for word in installed(text))
 
 
 def test_the_specs_still_require_the_sdk(cli):
@@ -127,7 +129,7 @@ def first_step(cli, kind, root, *arguments):
         if kind == "dockerfile"
         else re.search(r"(?s)ID=\"\".*?(?=\n *(dnf|apt-get) )", text)[0]
     )
-    step = re.sub(r"(?<= )/(etc|usr/local)/", rf"{root}/\1/", step)
+    step = re.sub(r"(?<= )/(etc|usr/local|opt)/", rf"{root}/\1/", step)
     return shell("uname() { echo x86_64; }\n" + step)
 
 
@@ -157,6 +159,14 @@ def test_an_unknown_base_may_not_hold_another_cuda(cli, tmp_path):
     Path("usr/local/cuda").symlink_to("cuda-12.4")
     assert "cuda-12.4. Render again with --pin" in first_step(cli, "dockerfile", tmp_path, *CUDA).stderr
     assert first_step(cli, "dockerfile", tmp_path, *CUDA, "--pin=cuda@12.4").returncode == 0
+
+
+def test_an_unknown_base_may_not_hold_a_rocm_of_the_newer_layout(cli, tmp_path):
+    write("etc/os-release", "ID=rhel\nVERSION_ID=9.4\n")
+    Path("opt/rocm/core-7.14").mkdir(parents=True)
+    rocm = ("openmpi", "--gpu=rocm")
+    assert "Render again with --pin rocm@" in first_step(cli, "dockerfile", tmp_path, *rocm).stderr
+    assert first_step(cli, "dockerfile", tmp_path, *rocm, "--pin=rocm@7.14").returncode == 0
 
 
 def test_a_sites_distro_that_names_no_system_takes_any_base_of_its_family(cli):

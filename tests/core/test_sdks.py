@@ -50,6 +50,15 @@ def test_a_release_that_the_vendor_does_not_serve_is_refused(cli):
     assert "no repository of that release" in message and "--pin rocm@7.14" in message
 
 
+def test_hwloc_takes_amd_smi_only_where_rocm_smi_is_gone(cli):
+    for option, has_rocm_smi in (
+        ("--pin=rocm@10.0", True),
+        ("--from=rocm=/opt/rocm", True),
+        ("--pin=rocm@10.1", False),
+    ):
+        assert ("--disable-rsmi-amd" in rendered(cli, "hwloc", "--gpu=rocm", option)) == has_rocm_smi
+
+
 def test_an_hwloc_that_needs_rocm_smi_is_refused_where_that_is_gone(cli):
     stack = ("openmpi", "--gpu=rocm", "--pin=rocm@10.1,hwloc@2.13")
     assert "--without hwloc.rocm" in refusal(cli, *stack)
