@@ -77,7 +77,7 @@ class Catalog:
         if name not in self._recipes:
             self.require_package(name)
             recipe = self.as_written(name)
-            if name in self._site_packages:
+            if name in self.site_packages:
                 self._check(name, recipe, self.outlines)
             self._recipes[name] = with_add_ons(recipe, self.outlines)
         return self._recipes[name]
@@ -85,7 +85,7 @@ class Catalog:
     @cached_property
     def outlines(self) -> dict[str, Outline]:
         outlines = dict(self.built_in_outlines)
-        for name in self._site_packages:
+        for name in self.site_packages:
             if name in self.faults:
                 outlines.setdefault(name, Outline())
             else:
@@ -96,7 +96,7 @@ class Catalog:
     def faults(self) -> dict[str, StackgenError]:
         """The site's recipes that cannot be read. Each stops only the stacks that may depend on it."""
         faults = {}
-        for name in self._site_packages:
+        for name in self.site_packages:
             try:
                 self.as_written(name)
             except StackgenError as error:
@@ -178,7 +178,7 @@ class Catalog:
         return self.files(name, "recipe.yaml") + self.files(name, "releases.tsv")
 
     @cached_property
-    def _site_packages(self) -> list[str]:
+    def site_packages(self) -> list[str]:
         """The packages that a site has added or changed."""
         if not self.site_dirs:
             return []

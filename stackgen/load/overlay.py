@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from stackgen.load.yamlfile import Entries, Items, Node, read_yaml
 
 
-def overlay_files(paths: Sequence[str], idle_keys: list[str] | None = None) -> Node:
-    """`idle_keys` gets each key that is empty, and so leaves an earlier file's value as it is."""
+def overlay_files(paths: Sequence[str], empty_keys: list[str] | None = None) -> Node:
+    """`empty_keys` gets each key that is empty, and so leaves an earlier file's value as it is."""
     tree: Node = None
     for path in paths:
-        tree = _overlay(tree, read_yaml(path), [] if idle_keys is None else idle_keys)
+        tree = _overlay(tree, read_yaml(path), [] if empty_keys is None else empty_keys)
     return tree
 
 
-def _overlay(base: Node, site: Node, idle_keys: list[str]) -> Node:
+def _overlay(base: Node, site: Node, empty_keys: list[str]) -> Node:
     """Mappings merge, lists grow, a single value replaces, and only a written `null` removes."""
     if isinstance(base, Entries) and isinstance(site, Entries):
         for key, value in site.items():
@@ -22,11 +22,11 @@ def _overlay(base: Node, site: Node, idle_keys: list[str]) -> Node:
             # An empty list or mapping still replaces a single value.
             adds_nothing = value in ([], {}) and not isinstance(earlier, str)
             if earlier and (key in site.blank or adds_nothing):
-                idle_keys.append(key)
+                empty_keys.append(key)
             elif value is None and isinstance(earlier, str):
                 del base[name]
             else:
-                base[name] = None if value is None else _overlay(earlier, value, idle_keys)
+                base[name] = None if value is None else _overlay(earlier, value, empty_keys)
         return base
     if isinstance(base, Items) and site is not None:
         grown = Items([*base, *(site if isinstance(site, Items) else [site])])

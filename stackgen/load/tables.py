@@ -1,5 +1,6 @@
 """A recipe's tab-separated tables: its releases and its configure options."""
 
+import re
 from collections.abc import Sequence
 
 from stackgen.base.errors import Place, StackgenError, located
@@ -10,15 +11,17 @@ from stackgen.model.options import OptionTable
 from stackgen.model.recipe import Option, Release
 from stackgen.model.scalars import VersionText
 
+_QUOTED = r'"([^"]|"")*"'
+
 
 def read_releases(paths: Sequence[str]) -> dict[str, Release]:
     releases: dict[str, Release] = {}
     for path in paths:
         rows = Entries()
-        for row in _read_table(path):
+        for row in _read_table(path, ["version"]):
             version = row.pop("version", None)
             if not isinstance(version, str) or version in rows:
-                hint = "The header is version, sha256 and url, with tabs between."
+                hint = "Give each release one row."
                 raise StackgenError("each row needs a version of its own", row.place, hint)
             rows[version] = row
         releases |= convert(rows, dict[VersionText, Release], Place(path, 1))
@@ -29,7 +32,7 @@ def read_options(paths: Sequence[str]) -> OptionTable:
     table: dict[str, list[Option]] = {}
     for path in paths:
         layer: dict[str, list[Option]] = {}
-        for row in _read_table(path):
+        for row in _read_table(path, ["option", "first"]):
             option = convert(row, Option, row.place)
             layer.setdefault(option.option, []).append(option)
         table |= layer
@@ -41,33 +44,46 @@ def read_limits(paths: Sequence[str]) -> tuple[str, ...]:
     versions = []
     for path in paths:
         for number, line in enumerate(read_text(path).splitlines(), 1):
-            label, _, rest = line.strip(' \t"').partition(":")
-            if label.lower().split() in (["#", "read", "up", "to"], ["#read", "up", "to"]):
+            label, _, rest = line.lstrip('"#').partition(":")
+            if label.lower().split() == ["read", "up", "to"]:
                 place = Place(path, number, text=line)
-                words = rest.replace(",", " ").split()
+                words = rest.strip('"\t').replace(",", " ").split()
                 versions += [convert_text(word, VersionText, "read up to", place) for word in words]
     return tuple(versions)
 
 
-def _split_table(path: str) -> list[tuple[int, str, list[str]]]:
-    lines = enumerate(read_text(path).splitlines(), 1)
-    return [(number, line, line.split("\t")) for number, line in lines if line.strip() and line[0] != "#"]
+def _cells(line: str) -> list[str]:
+    """A spreadsheet quotes a cell and doubles the quotes in it. Any other quote is part of the text."""
+    cells = [cell.strip() for cell in line.split("\t")]
+    return [cell[1:-1].replace('""', '"').strip() if re.fullmatch(_QUOTED, cell) else cell for cell in cells]
 
 
-def _read_table(path: str) -> list[Entries]:
+def _read_table(path: str, required: Sequence[str]) -> list[Entries]:
     """A tab-separated table with a header, as the rows that YAML would have given."""
-    lines = _split_table(path)
+    lines = [
+        (Place(path, number, text=line), cells)
+        for number, line in enumerate(read_text(path).splitlines(), 1)
+        if any(cells := _cells(line)) and not cells[0].startswith("#")
+    ]
+    if not lines:
+        return []
+    header_place, header = lines[0]
+    columns = [located(cell.lower(), header_place) for cell in header]
+    _check_header(columns, required, header_place)
     rows = []
-    for number, line, cells in lines[1:]:
-        row = Entries()
-        row.place = Place(path, number, text=line)
-        header = lines[0][2]
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise StackgenError("more cells than the header has", row.place, "Separate cells with one tab.")
-        for column, cell in zip(header, cells, strict=False):
-            if cell.strip():
-                row[located(column.strip().lower(), Place(path, lines[0][0]))] = located(
-                    cell.strip(), row.place
-                )
+    for place, cells in lines[1:]:
+        if any(cells[len(columns) :]):
+            raise StackgenError("more cells than the header has", place, "Separate cells with one tab.")
+        row = Entries({key: located(cell, place) for key, cell in zip(columns, cells, strict=False) if cell})
+        row.place = place
         rows.append(row)
     return rows
+
+
+def _check_header(columns: Sequence[str], required: Sequence[str], place: Place) -> None:
+    if missing := [name for name in required if name not in columns]:
+        hint = "The first line names the columns, with tabs between. Start any line above it with #."
+        raise StackgenError(f'the header has no column "{missing[0]}"', place, hint)
+    for name in columns:
+        if name and columns.count(name) > 1:
+            raise StackgenError(f'the header has two columns "{name}"', place, "Keep one of them.")

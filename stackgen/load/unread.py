@@ -8,7 +8,9 @@ from typing import get_args
 
 from stackgen.base.errors import StackgenError, nearest, place_of
 from stackgen.base.paths import RECIPES, TEMPLATES
+from stackgen.base.text import read_text
 from stackgen.load.catalog import Catalog
+from stackgen.load.idle_keys import idle_key_warnings
 from stackgen.load.local_files import PACKAGE_FILES, files_below, named_templates, scripts_of
 from stackgen.load.overlay import overlay_files
 from stackgen.model.distro import Family
@@ -26,7 +28,8 @@ def site_warnings(stack: Stack, catalog: Catalog) -> list[str]:
     for choice in stack.packages.values():
         own += [*choice.patches, *([choice.source.path] if choice.source and choice.source.path else [])]
     messages = recipe_warnings(catalog, own)
-    messages += _empty_packages(catalog, stack.packages)
+    if stack.recipes:
+        messages += [*_empty_packages(catalog, stack.packages), *idle_key_warnings(catalog)]
     for folder in stack.templates:
         read = {*named_templates(folder, stack.templates), *_manager_templates(catalog)}
         messages += _unread(folder, read, files_below(TEMPLATES), own)
@@ -41,8 +44,19 @@ def recipe_warnings(catalog: Catalog, own: Sequence[str] = ()) -> list[str]:
         read = [name for name in names if _is_read(name, catalog)]
         messages += _unread(folder, read, _right_names(names, catalog), [*own, *catalog.site_dirs])
         for name in read:
-            messages += _idle_keys(name, catalog) if name.endswith(".yaml") else ()
+            messages += _empty_keys(name, catalog) if name.endswith(".yaml") else ()
+            if name.endswith((".yaml", ".tsv")) and _is_empty(path := os.path.join(folder, name)):
+                messages.append(f"{path} has no effect: it is empty.")
     return list(dict.fromkeys(messages))
+
+
+def _is_empty(path: str) -> bool:
+    """An empty recipe.yaml beside other files marks the folder as a package's."""
+    if path.endswith("/recipe.yaml") and len(os.listdir(os.path.dirname(path))) > 1:
+        return False
+    with contextlib.suppress(StackgenError):
+        return not read_text(path).strip()
+    return False
 
 
 def _is_read(name: str, catalog: Catalog) -> bool:
@@ -118,7 +132,7 @@ def _meant(name: str, right: Sequence[str]) -> str | None:
     return elsewhere[0] if len(set(elsewhere)) == 1 else nearest(name, same_kind)
 
 
-def _idle_keys(name: str, catalog: Catalog) -> list[str]:
+def _empty_keys(name: str, catalog: Catalog) -> list[str]:
     keys: list[str] = []
     # Whatever reads a faulty file tells of it.
     with contextlib.suppress(StackgenError):
@@ -136,7 +150,7 @@ def _idle_keys(name: str, catalog: Catalog) -> list[str]:
 def _empty_packages(catalog: Catalog, named: Collection[str]) -> Iterator[str]:
     """A change to one of our recipes, in a misspelt folder, would pass for a new package."""
     ours = catalog.built_in_outlines
-    for name in catalog.package_names if catalog.site_dirs else ():
+    for name in catalog.site_packages:
         if name in ours or name in named or name in catalog.faults or name != name.lower():
             continue
         recipe = catalog.as_written(name)

@@ -10,7 +10,7 @@ _IMAGES = ("dockerfile", "apptainer")
 
 def left_out_note(plan: Plan, formats: Sequence[str]) -> str | None:
     """One stack file may serve several formats, so this is no warning."""
-    keys = []
+    keys: list[str] = []
     if not any(name in _IMAGES for name in formats):
         keys += _image_keys(plan)
     if not any(name in _BUILDS for name in formats):

@@ -86,10 +86,10 @@ def _overridden(stack: Stack) -> Iterator[str]:
             yield f"{place}: {key} has no effect, as the matrix sets it for every entry. Remove it."
     if Exclusion() in stack.matrix.exclude:
         yield "an item of `exclude` names nothing, so it has no effect. Remove it."
-    for value in axes.get("pin", ()):
-        names = [split_pin(word)[0] for word in dict.fromkeys(value)]
+    for pins in axes.get("pin", ()):
+        names = [split_pin(word)[0] for word in dict.fromkeys(pins)]
         if len(set(names)) < len(names):
-            yield f"{', '.join(value)} pin one package twice, and the last counts. Make them separate items."
+            yield f"{', '.join(pins)} pin one package twice, and the last counts. Make them separate items."
 
 
 def _pinned_by_all(values: Iterable[tuple[str, ...]]) -> list[str]:

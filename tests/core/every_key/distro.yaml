@@ -1,0 +1,22 @@
+# test_every_key.py says how to read a case. Each is laid over `like: el9`, and `_stack` over `target: ucx`.
+- {+format: 2, _says: the only format}
+- {/like: [el9, el8]}
+- {+also_called: ours, _stack: {distro: ours}}
+- {+title: Our Linux}
+- {+family: deb}
+- {+manager: apt, _only: &images [dockerfile, apptainer]}
+- {+base: "registry.example.org/base:1", _only: *images}
+- {+gcc: 15, _stack: {target: libfabric@1.22}}
+- {os_release: {/id: [ours, theirs], version: 9}, _stack: &other {image: {base: "example.org/base:1"}}, _only: *images}
+- {os_release: {id: ours, /version: [9, 10]}, _stack: *other, _only: *images}
+- {+build_repositories: epel, _only: *images}
+- {packages: {verbs: {+build: our-verbs-devel}}}
+- {packages: {verbs: {+run: our-verbs}}}
+- {packages: {+verb: {run: our-verbs}}, _says: Did you mean "verbs"?}
+- {+versions: {hwloc: 1.0.0}, _stack: {target: openmpi, packages: {hwloc: {from: distro}}}, _says: hwloc 1.0.0}
+- {+versions: {hwlock: 2.0.0}, _says: Did you mean "hwloc"?}
+- {+lacks: verbs}
+- {+lacks: verb, _says: Did you mean "verbs"?}
+- {like: debian13, +build_repositories: contrib, _says: apt has no repositories to turn on}
+# Only `build` speaks of a need that moves.
+- {+moving: verb, _says: Did you mean "verbs"?}

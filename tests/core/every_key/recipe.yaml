@@ -1,0 +1,137 @@
+# test_every_key.py says how to read a case. Each is laid over a small recipe of the package `demo`.
+# `_stack` is laid over `target: demo`. With `_sdk`, the case is the recipe of an SDK that demo needs.
+- {+format: 2, _says: the only format}
+- {+name: other, _says: is in the folder}
+- {+title: Demo}
+- {+summary: A demo, _only: [rpm, sbom]}
+- {+license: MIT, _only: [rpm, dockerfile, apptainer, sbom]}
+- {+license_files: COPYING}
+- {+homepage: "https://example.org", _only: [rpm, sbom]}
+- {/url: ["https://example.org/a.tgz", "https://example.org/b.tgz"]}
+- {+from: distro, _says: is not built from source}
+- {+provides: mpi, _stack: {with: mpi4py}}
+- {provides: mpi, +default_for: mpi, _stack: {target: mpi4py}}
+- {extends: [{/name: [hwloc, ucx]}], _stack: {target: ucx, with: demo}}
+- {extends: [{name: ucx, +summary: Demos.}], _stack: {target: ucx}, _shown_by: list ucx}
+- {extends: [{name: ucx, +unavailable: [{why: Not now.}]}], _stack: {target: ucx, with: demo}, _says: Not now.}
+- {needs: mpi, +names_stack: true}
+- {provides: mpi, +banner: Demo, _stack: {with: mpi4py}}
+- {+arches: aarch64, _says: only for aarch64}
+- {releases: {1.0: {/sha256: [SUM, OTHER]}}}
+- {releases: {1.0: {sha256: SUM, +url: "https://example.org/b.tgz"}}}
+- {releases: {1.0: {sha256: SUM, +bundles: pmix@4.2.9}}, bundles: pmix, needs: pmix, _only: [dockerfile, apptainer, sbom]}
+- {releases: {1.0: {sha256: SUM, +note: Rolled again.}}, _says: Rolled again.}
+- {releases: {1.0: SUM, 2.0: OTHER}, +prefer: <2, extends: ucx, _stack: {target: ucx, with: demo}}
+- {+prefer: ">2", _says: no release of demo lies in that range}
+- {+build: cmake}
+- {+autogen: ./bootstrap, _stack: {packages: {demo: {version: 1.1, source: {path: a.tgz}}}}}
+- {+autogen_system: [{build: demo-tool}], _stack: {packages: {demo: {version: 1.1, source: {path: a.tgz}}}}}
+- {build: cmake, +autogen: ./bootstrap, _says: "`autogen` has no effect"}
+- {+build_steps: [{run: make all}]}
+- {+install_steps: [{run: make put}]}
+- {+bundles: pmix, needs: pmix}
+- {+libraries: libdemo}
+- {+constraints: [{severity: warning, why: Doubtful.}], _says: Doubtful.}
+- {constraints: [{/severity: [note, error], why: Doubtful.}], _says: "demo 1.0: Doubtful."}
+- {constraints: [{severity: note, /why: [Old., New.]}], _says: New.}
+- {constraints: [{severity: warning, why: Doubtful., +fix: Mend it.}], _says: Mend it.}
+- {constraints: [{severity: note, why: Doubtful., +fix: Mend it.}], _says: "`fix` has no effect"}
+- {params: [{name: a, value: b}], /params_file: [etc/a, etc/b]}
+- {+link_settings: "*.cfg", needs: cuda}
+- {+devel_files: lib/*.a, _only: [dockerfile, apptainer]}
+- {+scripts: gpu-bind}
+- {+build_env: {A: b}}
+- {+check_env: {A: b}, _only: [rpm]}
+- {+image_env: {A: b}, _only: [dockerfile, apptainer]}
+- {+ssh_env: [{name: A, value: b}], _stack: {image: {ssh: true}}, _only: [dockerfile, apptainer]}
+- {+search_paths: {PYTHONPATH: lib/python}}
+- {+module_family: demos, _only: [rpm]}
+- {+also_called: other, _says: "`also_called` has no effect"}
+
+- {+needs: [{name: hwloc}]}
+- {needs: [{/name: [hwloc, libevent]}]}
+- {needs: [{name: cuda, +parts: cudart}]}
+- {+system: [{need: zlib}]}
+- {system: [{+need: zlib}]}
+- {system: [{+build: demo-tool}]}
+- {system: [{+run: numactl}]}
+- {system: [{build: demo-tool, +part: all}], _says: "`part` has no effect"}
+- {+flags: [{flag: --a}]}
+- {flags: [{/flag: [--a, --b]}]}
+- {flags: [{flag: --a, +why: Because.}]}
+- {flags: [{flag: --a, why: Because., +obvious: true}]}
+- {+cflags: [{flag: -O1}]}
+- {+cxxflags: [{flag: -O1}]}
+- {+ldflags: [{flag: -s}]}
+- {params_file: etc/a, +params: [{name: a, value: b}]}
+- {params_file: etc/a, params: [{/name: [a, b], value: b}]}
+- {params_file: etc/a, params: [{name: a, /value: [b, c]}]}
+- {params_file: etc/a, params: [{name: a, value: b, +why: Because.}]}
+- {+params: [{name: a, value: b}], _says: Add `params_file`}
+- {+before_build: [{run: touch a}]}
+- {+after_install: [{run: touch a}]}
+- {after_install: [{/run: [touch a, touch b]}]}
+- {after_install: [{run: touch a, +why: Because.}]}
+- {+proof: [{file: bin/a}]}
+- {proof: [{/define: [A, B]}]}
+- {proof: [{define: A, +header: a.h}]}
+- {proof: [{file: bin/a, +header: a.h}], _says: "`header` has no effect"}
+- {proof: [{/file: [bin/a, bin/b]}]}
+- {proof: [{file: bin/a, +links: libm.so}]}
+- {proof: [{file: bin/a, +contains: text}]}
+- {proof: [{/run: [a, b]}]}
+- {proof: [{run: a, +shows: text}]}
+- {proof: [{run: a}], +cause: bad luck}
+- {+cause: bad luck, _says: "`cause` has no effect"}
+
+- {flags: [{flag: --a, +version: ">1"}]}
+- {flags: [{flag: --a, +arch: aarch64}]}
+- {flags: [{flag: --a, +family: deb}]}
+- {flags: [{flag: --a, +distro: el8}]}
+- {flags: [{flag: --a, +distro: el99}], _says: there is no distro "el99"}
+- {flags: [{flag: --a, +gcc: ">99"}]}
+- {features: {a: {}}, flags: [{flag: --a, +with: a}]}
+- {features: {a: {}}, flags: [{flag: --a, +with_any: a}]}
+- {features: {a: {default: true}}, flags: [{flag: --a, +without: a}]}
+- {needs: mpi, flags: [{flag: --a, +without: mpi.frotran}], _says: Did you mean "mpi.fortran"?}
+- {flags: [{flag: --a, +using: {ucx: ">1"}}]}
+- {flags: [{flag: --a, +from: {ucx: path}}]}
+
+- {features: {a: {default: true, flags: --a, +summary: Does a.}}, _says: Does a.}
+- {features: {a: {flags: --a, +default: true}}}
+- {features: {a: {default: true, flags: --a, +one_of: x}, b: {one_of: x}, c: {one_of: x}}, _stack: {with: b}}
+- {features: {a: {default: true, flags: --with-a, +set_by_flags: true}}, _stack: {packages: {demo: {flags: --without-a}}}}
+- {features: {a: {default: true, flags: --a, +unavailable: [{why: Not now.}]}}}
+- {features: {a: {unavailable: [{/why: [Old., New.]}]}}, _stack: {with: a}, _says: New.}
+- {features: {a: {+otherwise: [{flag: --b}]}}}
+- {features: {a: {default: true, +conflicts: [{flag: --with-b}]}}, _stack: {packages: {demo: {flags: --with-b}}}, _says: contradicts}
+- {features: {cuda: {needs: cuda, +plugins: [{name: lib/a.so}]}}, _stack: {gpu: cuda}}
+- {features: {cuda: {needs: cuda, plugins: [{/name: [lib/a.so, lib/b.so]}]}}, _stack: {gpu: cuda}, _only: [rpm]}
+- {features: {a: {default: true, +adds: hwloc}}}
+
+- {_sdk: true, +gpu: true, _stack: {gpu: sdk}}
+- {_sdk: true, gpu: true, +also_called: acme, _stack: {gpu: acme}, _says: Did you mean "sdk"?}
+- {_sdk: true, +any_patch: true, _stack: {packages: {sdk: 1.0.3}}}
+- {_sdk: true, +driver_libraries: libdriver}
+- {_sdk: true, +libdir: lib64}
+- {_sdk: true, +stubs: lib/stubs}
+- {_sdk: true, vendor: {/root: [/opt/a, /opt/b]}}
+- {_sdk: true, vendor: {root: "/opt/{vendor_arch}", +arch_names: {x86_64: amd64}}}
+- {_sdk: true, vendor: {packages: [{build: a}, {build: b, +part: b}, {build: c, part: c}]}, _needs: {name: sdk, parts: c}}
+- {_sdk: true, vendor: {+setup: [{run: touch a}]}, _only: [dockerfile, apptainer]}
+- {_sdk: true, vendor: {+release_package: {name: core}}, _only: [rpm]}
+- {_sdk: true, vendor: {release_package: {/name: [core, base]}}, _only: [rpm]}
+- {_sdk: true, vendor: {release_package: {name: core, +releases: ">1"}}, _only: [rpm]}
+- {_sdk: true, vendor: {release_package: {name: core, +side_by_side: true}}, _only: [rpm]}
+- {_sdk: true, from: distro, distro: {/packages: [[{build: a}], [{build: b}]]}}
+- {_sdk: true, distro: {+release_package: core}, _says: it belongs under `vendor`}
+- {_sdk: true, distro: {+repositories: [&row {url: "https://example.org/r", key: k, fingerprint: PRINT}]}, _says: it belongs under `vendor`}
+- {_sdk: true, vendor: {+repositories: [*row]}, _only: &images [dockerfile, apptainer]}
+- {_sdk: true, vendor: {repositories: [{/url: ["https://example.org/r", "https://example.org/s"], key: k, fingerprint: PRINT}]}, _only: *images}
+- {_sdk: true, vendor: {repositories: [{url: "https://example.org/r", /key: [k, l], fingerprint: PRINT}]}, _only: *images}
+- {_sdk: true, vendor: {repositories: [{url: "https://example.org/r", key: k, /fingerprint: [PRINT, FINGER]}]}, _only: *images}
+- {_sdk: true, vendor: {repositories: [{<<: *row, +root: /opt/b}]}}
+- {_sdk: true, vendor: {repositories: [{<<: *row, +priority: 5}]}, _only: *images}
+- {_sdk: true, vendor: {repositories: [{<<: *row, +prerequisites: epel-release}]}, _only: *images}
+- {_sdk: true, vendor: {repositories: [{<<: *row, +suite: noble main}]}, _stack: {distro: debian13}, _only: *images}
+- {_sdk: true, vendor: {repositories: [{<<: *row, priority: 5, +apt_origin: acme}]}, _stack: {distro: debian13}, _only: *images}
