@@ -29,6 +29,7 @@ def _unused_keys(package: Package, choice: PackageChoice) -> Iterator[str]:
     elif choice.sha256 and package.archive and package.archive.sha256 != choice.sha256:
         yield f"the `sha256` of {name} has no effect, as its `source` has another. Remove one of them."
     if package.origin == "bundled" and choice.version:
-        yield f"{name} is bundled, so its `version` does not choose what is built. Remove it."
+        advice = f"Remove it, or use --from {name}=source." if package.recipe.releases else "Remove it."
+        yield f"{name} is bundled, so its `version` does not choose what is built. {advice}"
     if choice.stubs and not package.recipe.stubs:
         yield f"{name} has no stub libraries, so its `stubs` has no effect. Remove it."
