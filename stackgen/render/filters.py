@@ -1,11 +1,21 @@
 """The templates' filters. They spell what the plan has decided."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
-from stackgen.model.plan import Archive, BinaryPackage, Package, Plan, PlannedProof, Requirement, Setting
+from stackgen.model.plan import (
+    Archive,
+    BinaryPackage,
+    Commands,
+    Package,
+    Plan,
+    PlannedProof,
+    Requirement,
+    Setting,
+)
 from stackgen.render.spelling import ShellSpelling
 from stackgen.shell import quoting
 from stackgen.shell.proofs import check_words
@@ -58,6 +68,10 @@ def label_lines(labels: Iterable[Setting]) -> list[str]:
     return lines
 
 
+def changes_folder(steps: Iterable[Commands]) -> bool:
+    return any(re.search(r"\b(cd|pushd) ", line) for step in steps for line in step.lines)
+
+
 def stage(package: Package) -> str:
     return package.name.replace("+", "x")
 
@@ -102,6 +116,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "rpm_script": rpm_script,
     "rpm_source": rpm_source,
     "stage": stage,
+    "changes_folder": changes_folder,
     "check": check,
     "expanded": expanded,
     "word": word,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from stackgen.base.errors import StackgenError, Unsupported
+from stackgen.base.errors import StackgenError, Unsupported, located, place_of
 from stackgen.model.plan import Commands, Notice, Package, Plugins, Setting
 from stackgen.model.recipe import Flag, Need, Step
 from stackgen.resolve.chosen import ChosenPackage
@@ -22,6 +22,7 @@ from stackgen.resolve.sources import (
     is_known_release,
 )
 from stackgen.resolve.system import SystemPackages, unique
+from stackgen.shell.steps import check_in_double_quotes, one_command, portable_steps
 
 
 class PackageMaker:
@@ -91,6 +92,8 @@ class PackageMaker:
         self.warnings += flags.warnings
         archive = choose_archive(chosen, self.request, self.placeholders)
         plugins = tuple(self.plugins(chosen))
+        for value in (*recipe.build_env.values(), *recipe.check_env.values()):
+            check_in_double_quotes(value)
         may_be_snapshot = recipe.build == "autotools" and not is_known_release(name, archive, self.request)
         tools = [recipe.build] if may_be_snapshot or recipe.build == "cmake" else []
         for_autogen = self.system.names(recipe.autogen_system if may_be_snapshot else (), name, "build")
@@ -100,7 +103,7 @@ class PackageMaker:
             package,
             archive=archive,
             patches=choose_patches(chosen, self.request),
-            autogen=recipe.autogen if may_be_snapshot else None,
+            autogen=one_command(recipe.autogen) if may_be_snapshot else None,
             flags=flags.flags,
             pruned=flags.pruned,
             compiler_flags=(
@@ -180,7 +183,9 @@ class PackageMaker:
             flags += self.ldflags_to_find(self.graph.packages[need.name])
         for _, piece in chosen.pieces:
             for item in self.select(piece.ldflags, chosen.name):
-                flags += [self.fill(flag, chosen.name) for flag in item.flag]
+                for flag in item.flag:
+                    check_in_double_quotes(flag)
+                    flags.append(self.fill(flag, chosen.name))
         return tuple(flag for flag in dict.fromkeys(flags) if flag)
 
     def ldflags_to_find(self, needed: ChosenPackage) -> list[str]:
@@ -208,6 +213,8 @@ class PackageMaker:
     def commands(self, steps: Iterable[Step], owner: str) -> tuple[Commands, ...]:
         commands = []
         for step in self.select(steps, owner):
-            lines = [self.fill(line, owner) for line in step.run]
-            commands.append(Commands(lines=tuple(line for line in lines if line), why=step.why))
-        return tuple(commands)
+            lines = [located(self.fill(line, owner), place_of(line)) for line in step.run]
+            # A line with an empty placeholder is left out. A here-document keeps its blank lines.
+            kept = tuple(line for line, written in zip(lines, step.run, strict=True) if line or not written)
+            commands.append(Commands(lines=kept, why=step.why))
+        return portable_steps(commands)

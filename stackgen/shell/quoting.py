@@ -53,7 +53,7 @@ def comment_text(text: str) -> str:
     return text.rstrip("\\ ").replace("{{", "{ {").replace("\\%", "\\ %")
 
 
-_OPENS = re.compile(r"(\\|[|&{(]|;|(^|[ ;])(do|then|else|in))$")
+_OPENS = re.compile(r"([\\|&{(;]|(^|;) *(do|then|else)|^ *case .* in)$")
 
 
 @lru_cache(1024)
