@@ -62,7 +62,7 @@ signatures:
       - "error: inlining failed in call to 'always_inline' 'mca_part_persist_start'"
       - 'memheap_base_frame\.c:\d+:\d+: error: \S'
     message: this Open MPI does not compile with GCC 16
-    fix: Use an older GCC, and pin the base image so that its compiler cannot change.
+    fix: Use Open MPI 5.0.11 or later, or an older GCC in a pinned base image.
 
   # Loading libraries
 

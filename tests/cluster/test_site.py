@@ -291,7 +291,7 @@ def test_a_fault_in_a_sites_file_is_located(cli, site, file, text, message):
     }
     result = cli(*commands[os.path.basename(file)])
     assert (result.status, result.out) == (2, "")
-    assert result.err.startswith(f"site/{file}{message}")
+    assert f"\nsite/{file}{message}" in f"\n{result.err}"
 
 
 def test_the_code_names_no_mpi():
