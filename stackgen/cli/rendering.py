@@ -21,7 +21,10 @@ from stackgen.resolve.entries import Entry, Planned, default_folder
 class Rendering:
     """`start` is told the folder once the first entry has named it, and gives what receives the changes."""
 
-    def __init__(self, args: argparse.Namespace, stack: Stack, formats: Sequence[str]) -> None:
+    def __init__(
+        self, args: argparse.Namespace, stack: Stack, formats: Sequence[str], in_container: bool = False
+    ) -> None:
+        self._in_container = in_container
         self.notes: dict[str, None] = {}
         self._args, self._stack, self._formats = args, stack, formats
         self._skipped: list[str] = []
@@ -65,12 +68,12 @@ class Rendering:
             self._output = Output(folder, bool(entry.folder), self._formats, inputs, start(folder))
         if is_skipped(entry, self._formats):
             self._skipped.append(f"note: skipped {entry.folder}: {entry.plan.distro_name} does not use RPM")
-        self.notes |= dict.fromkeys(notes_of(entry.plan, self._formats))
+        self.notes |= dict.fromkeys(notes_of(entry.plan, self._formats, self._in_container))
         self._output.add(entry)
 
 
-def notes_of(plan: Plan, formats: Sequence[str]) -> list[str]:
-    left_out = left_out_note(plan, formats)
+def notes_of(plan: Plan, formats: Sequence[str], in_container: bool = False) -> list[str]:
+    left_out = left_out_note(plan, formats, in_container)
     return [*plan.notes, left_out] if left_out else list(plan.notes)
 
 

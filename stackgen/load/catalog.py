@@ -129,7 +129,8 @@ class Catalog:
     def read_up_to(self, name: str) -> tuple[str, ...]:
         """The last release of each series whose options are in the table."""
         if name not in self._limits:
-            self._limits[name] = read_limits(self.files(name, "options.tsv"))
+            paths = self.files(name, "options.tsv")
+            self._limits[name] = self._read(f"{name}.limits", paths, lambda: read_limits(paths))
         return self._limits[name]
 
     def judge(self, name: str, version: str, flag: str) -> Verdict:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 _AUTOCONF_DIRS = (
     *("prefix", "exec-prefix", "bindir", "sbindir", "libdir", "libexecdir", "includedir", "sysconfdir"),
@@ -15,12 +16,13 @@ _OTHER_DIRS = (
 _IN_PREFIX = r"\$[{(]?(prefix|exec_prefix|\w+dir)\b[})]?"
 
 
+@lru_cache(1024)
 def folder_outside(flag: str, prefix: str) -> str | None:
     """The folder that `flag` sends files to, unless that lies in `prefix`."""
     name, _, folder = flag.partition("=")
     if not folder.startswith(("/", "$", "..")) and "/.." not in folder:
         return None
-    path = re.sub(f"(?i)^{_IN_PREFIX}", prefix, folder)
+    path = re.sub(f"(?i)^{_IN_PREFIX}", prefix, folder) if folder.startswith("$") else folder
     if f"{posixpath.normpath(posixpath.join(prefix, path))}/".startswith(f"{prefix}/") and path[0] != "$":
         return None
     return folder if _names_a_folder(name.lower()) else None

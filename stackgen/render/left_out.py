@@ -8,11 +8,12 @@ _BUILDS = ("rpm", "dockerfile", "apptainer")
 _IMAGES = ("dockerfile", "apptainer")
 
 
-def left_out_note(plan: Plan, formats: Sequence[str]) -> str | None:
-    """One stack file may serve several formats, so this is no warning."""
+def left_out_note(plan: Plan, formats: Sequence[str], in_container: bool = False) -> str | None:
+    """A note, as one stack file may serve several formats. RPMs built `in_container` use its base too."""
     keys: list[str] = []
     if not any(name in _IMAGES for name in formats):
-        keys += _image_keys(plan)
+        keys += _final_image_keys(plan)
+        keys += () if in_container else _builder_keys(plan)
     if not any(name in _BUILDS for name in formats):
         keys += _build_keys(plan)
     if not (formats and keys):
@@ -20,11 +21,14 @@ def left_out_note(plan: Plan, formats: Sequence[str]) -> str | None:
     return f"--format {' and '.join(dict.fromkeys(formats))} has no place for {', '.join(keys)}."
 
 
-def _image_keys(plan: Plan) -> Iterator[str]:
+def _final_image_keys(plan: Plan) -> Iterator[str]:
     image = plan.pinned.image
+    yield from (f"image.{key}" for key in image.__struct_fields__ if key != "base" and getattr(image, key))
+
+
+def _builder_keys(plan: Plan) -> Iterator[str]:
     if plan.base != plan.distro.base:
         yield "image.base"
-    yield from (f"image.{key}" for key in image.__struct_fields__ if key != "base" and getattr(image, key))
     for name, choice in plan.pinned.packages.items():
         if choice.repository:
             yield f"the repository of {name}"

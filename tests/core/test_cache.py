@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from tests.core.helpers import rendered, write
 from tests.support import ROOT, STACKGEN
 
 
@@ -76,3 +77,10 @@ def test_a_warm_cache_is_used_as_it_is(checkout):
     times = {path: path.stat().st_mtime_ns for path in (checkout / "cache").rglob("*")}
     render(checkout)
     assert {path: path.stat().st_mtime_ns for path in (checkout / "cache").rglob("*")} == times
+
+
+def test_an_edit_to_the_parent_of_a_sites_distro_is_seen(cli):
+    write("site/distros/leaf.yaml", "like: branch\n")
+    for title in ("First Linux", "Other Linux"):
+        os.utime(write("site/distros/branch.yaml", f"like: el9\ntitle: {title}\n"), (0, 0))
+        assert title in rendered(cli, "ucx", "--recipes=site", "--distro=leaf")

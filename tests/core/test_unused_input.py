@@ -276,3 +276,13 @@ def test_every_table_says_how_far_it_was_read(cli):
     catalog = Catalog()
     assert all(catalog.read_up_to(name) for name in catalog.folders_with("options.tsv"))
     assert said(cli, {}) == ""
+
+
+@pytest.mark.parametrize(("engine", "keys"), [("podman", "image.steps"), ("host", "image.steps, image.base")])
+def test_build_gives_the_notes_too(cli, monkeypatch, engine, keys):
+    image = {"base": "registry.example.org/base:1", "steps": "mkdir /scratch"}
+    write("stack.yaml", {"target": "libfabric@2.7", "image": image})
+    monkeypatch.setenv("PATH", "")
+    result = cli("build", "stack.yaml", "--format=rpm", "--offline", "--engine", engine)
+    assert "judged by 2.6.0" in result.err and f"has no place for {keys}." in result.err
+    assert "is not on PATH" in result.err

@@ -58,7 +58,11 @@ def run(args: argparse.Namespace) -> int:
     check_request(request)
     access = fetch.access_from_args(args)
     stack = stack_from_args(args)
-    with Rendering(args, stack, [args.format]).staged() as (planned, folder, _):
+    on_host = request.engine == HOST or request.install or request.nodeps
+    rendering = Rendering(args, stack, [args.format], in_container=not on_host)
+    with rendering.staged() as (planned, folder, _):
+        for note in rendering.notes:
+            tell(f"note: {note}")
         engine = chosen_engine(request)
         if args.tag or engine == HOST:
             entries = list(_buildable(planned, args.format))
