@@ -20,7 +20,7 @@ UCX_SYSTEM_PACKAGES = ("hip-devel", "hip-dev", "hip-runtime-amd")
 # The RPMs took any ROCm. Now they ask for the release, or for AMD's side-by-side package of it.
 ROCM_RELEASE = re.compile(r"rocm-core|.*\d\.\d+\.\d+")
 # Open MPI before 5.0.11 lacks reductions on ROCm's buffers.
-NEW_WARNINGS = ("cannot reduce GPU buffers",)
+NEW_WARNINGS = ("cannot reduce GPU buffers", "`fix` has no effect")
 
 _RELEASED_DEFAULTS = {
     "openmpi": "5.0.10",
