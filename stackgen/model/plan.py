@@ -127,6 +127,11 @@ class LocalFile(Frozen, frozen=True, kw_only=True):
     path: str
 
 
+class Patch(LocalFile, frozen=True, kw_only=True):
+    # The program that decompresses it, given -dc.
+    compressor: str | None = None
+
+
 class Package(Frozen, frozen=True, kw_only=True):
     """A package or an SDK. `where` is the stack file's `from`: the origin, or the path."""
 
@@ -141,7 +146,7 @@ class Package(Frozen, frozen=True, kw_only=True):
     built_needs: tuple[str, ...] = ()
     features: tuple[str, ...] = ()
     archive: Archive | None = None
-    patches: tuple[LocalFile, ...] = ()
+    patches: tuple[Patch, ...] = ()
     flags: tuple[PlannedFlag, ...] = ()
     pruned: tuple[PlannedFlag, ...] = ()
     compiler_flags: tuple[Setting, ...] = ()

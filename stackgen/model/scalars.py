@@ -50,7 +50,10 @@ VersionText = Annotated[
     ),
 ]
 Range = Annotated[str, _text(rf"^{_CLAUSE}([,|]{_CLAUSE})*$", 'a version range such as ">=5,<5.0.2"')]
-Release = Annotated[str, _text(r"^[0-9][A-Za-z0-9_.]{0,30}$", "an RPM release such as 2")]
+# rpm refuses two dots in a row, and %{dist} follows with one of its own.
+Release = Annotated[
+    str, _text(r"^(?=.{1,31}$)[0-9][A-Za-z0-9_]*(\.[A-Za-z0-9_]+)*$", "an RPM release such as 2 or 2.site1")
+]
 Sha256 = Annotated[str, _text(r"^[0-9a-fA-F]{64}$", "64 hex digits", folded=True)]
 Fingerprint = Annotated[str, _text(r"^[0-9a-fA-F]{40}$", "40 hex digits")]
 Url = Annotated[

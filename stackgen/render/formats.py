@@ -10,6 +10,7 @@ from stackgen.load.stackfile import dump_stack
 from stackgen.model.plan import LocalFile, Package, Plan
 from stackgen.render.engine import MARKER, Templates
 from stackgen.render.helpers import Helper, Helpers
+from stackgen.render.rpm_tags import check_tags
 from stackgen.render.spelling import ShellSpelling, spelling_for_rpm
 
 
@@ -50,6 +51,7 @@ def spec_name(plan: Plan, package: str) -> str:
 
 
 def spec_of(plan: Plan, package: Package, inline: bool = False) -> RenderedDocument:
+    check_tags(plan, package)
     name, shell = spec_name(plan, package.name), spelling_for_rpm(plan.prefix)
     return _document(name, "rpm/package.spec.j2", plan, inline, shell=shell, package=package)
 

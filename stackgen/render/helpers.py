@@ -61,6 +61,7 @@ class Helpers:
         text = self._templates.fill_once(
             "steps/package.proofs.sh.j2",
             owner=package.name,
+            libraries=package.recipe.libraries,
             links=package.links,
             suspicions=suspicions,
             shell=self._shell,

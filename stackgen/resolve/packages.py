@@ -11,12 +11,12 @@ from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.flags import choose_flags
 from stackgen.resolve.graph import Graph
 from stackgen.resolve.links import link_checks
+from stackgen.resolve.patches import choose_patches, packages_to_apply
 from stackgen.resolve.placeholders import Placeholders
 from stackgen.resolve.proofs import choose_proofs
 from stackgen.resolve.request import Request
 from stackgen.resolve.sources import (
     choose_archive,
-    choose_patches,
     choose_repository,
     find_scripts,
     is_known_release,
@@ -91,6 +91,7 @@ class PackageMaker:
         flags = choose_flags(chosen, self.request, self.graph, self.placeholders)
         self.warnings += flags.warnings
         archive = choose_archive(chosen, self.request, self.placeholders)
+        patches = choose_patches(chosen, self.request)
         plugins = tuple(self.plugins(chosen))
         for value in (*recipe.build_env.values(), *recipe.check_env.values()):
             check_in_double_quotes(value)
@@ -102,7 +103,7 @@ class PackageMaker:
         return replace(
             package,
             archive=archive,
-            patches=choose_patches(chosen, self.request),
+            patches=patches,
             autogen=one_command(recipe.autogen) if may_be_snapshot else None,
             flags=flags.flags,
             pruned=flags.pruned,
@@ -114,7 +115,13 @@ class PackageMaker:
             params=self.params(chosen),
             plugins=plugins,
             links=link_checks([*(self.made[need] for need in package.all_needs), package]),
-            build_packages=unique([*self.system.to_build(chosen, package.all_needs, tools), *for_autogen]),
+            build_packages=unique(
+                [
+                    *self.system.to_build(chosen, package.all_needs, tools),
+                    *for_autogen,
+                    *packages_to_apply(patches),
+                ]
+            ),
             run_packages=self.system.to_run(chosen, plugins),
             build_steps=self.commands(recipe.build_steps, name),
             install_steps=self.commands(recipe.install_steps, name),

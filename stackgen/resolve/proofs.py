@@ -5,6 +5,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from stackgen.base.errors import StackgenError
 from stackgen.model.plan import PlannedProof, Suspicion
 from stackgen.model.recipe import Piece, Proof
 from stackgen.resolve.chosen import ChosenPackage
@@ -36,10 +37,16 @@ def choose_proofs(package: ChosenPackage, graph: Graph, placeholders: Placeholde
 
 
 def _filled(proof: Proof, package: str, placeholders: Placeholders) -> Proof:
-    texts = {key: text for key in _TEXT_KEYS if (text := getattr(proof, key)) and "{" in text}
-    if not texts:
-        return proof
-    return replace(proof, **{key: placeholders.fill(text, package) for key, text in texts.items()})
+    filled = {}
+    for key in _TEXT_KEYS:
+        text = getattr(proof, key)
+        if text is None:
+            continue
+        filled[key] = placeholders.fill(text, package)
+        if not filled[key].strip():
+            hint = "Give it some text. If it has a placeholder that may be empty, add a condition."
+            raise StackgenError(f"this proof's `{key}` is empty, so it would look for nothing", text, hint)
+    return replace(proof, **filled)
 
 
 def _clues(feature: str | None, piece: Piece, proofs: list[Proof], graph: Graph) -> tuple[str, ...]:

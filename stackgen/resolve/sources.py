@@ -33,7 +33,7 @@ def choose_archive(package: ChosenPackage, request: Request, placeholders: Place
     sha256 = _checksum(package, choice, release)
     if source.path:
         return Archive(
-            name=_file_name(source.path, name),
+            name=file_name(source.path, name),
             sha256=sha256,
             path=source.path,
             official=sha256 == release.sha256,
@@ -44,7 +44,7 @@ def choose_archive(package: ChosenPackage, request: Request, placeholders: Place
     url = source.url or _checked_url(placeholders.fill(template, name), template)
     public = without_credentials(url)
     return Archive(
-        name=_file_name(unquote(re.split("[?#]", public)[0]), name),
+        name=file_name(unquote(re.split("[?#]", public)[0]), name),
         sha256=sha256,
         url=public,
         private_url=url,
@@ -75,18 +75,6 @@ def _checksum(package: ChosenPackage, choice: PackageChoice, release: Release) -
             message = f"this checksum is that of {package.recipe.title} {version}, not {package.version}"
             raise StackgenError(message, sha256, "Remove it, or correct the version.")
     return sha256
-
-
-def choose_patches(package: ChosenPackage, request: Request) -> tuple[LocalFile, ...]:
-    patches: dict[str, LocalFile] = {}
-    for path in request.choice(package.name).patches:
-        name = _file_name(path, package.name)
-        if name in patches:
-            raise StackgenError(
-                f"two patches of {package.name} are called {name}", path, "Rename one of them."
-            )
-        patches[name] = LocalFile(name=name, path=path)
-    return tuple(patches.values())
 
 
 def find_scripts(package: ChosenPackage, request: Request) -> tuple[LocalFile, ...]:
@@ -137,7 +125,7 @@ def _checked_url(url: str, template: str) -> str:
     return convert_text(located(url, place_of(template)), Url, "url", place_of(template))
 
 
-def _file_name(path: str, package: str) -> str:
+def file_name(path: str, package: str) -> str:
     """All packages share one sources/ folder, and no shell or rpm should see a special character."""
     name = re.sub(r"[^A-Za-z0-9_.+-]", "_", os.path.basename(path))[-150:]
     return name if name.lower().startswith(package) else f"{package}-{name}"

@@ -48,10 +48,10 @@ def build(cli, kind, flags):
     return rpmbuild()
 
 
-def rpmbuild():
+def rpmbuild(*options):
     places = ["--define", f"_topdir {Path.cwd()}/rpm", "--define", f"_sourcedir {Path.cwd()}/s/sources"]
     return subprocess.run(
-        ["rpmbuild", "-bb", "--nodeps", *places, "s/s-hello.spec"], capture_output=True, text=True
+        ["rpmbuild", "-bb", "--nodeps", *places, *options, "s/s-hello.spec"], capture_output=True, text=True
     )
 
 
@@ -91,3 +91,32 @@ def test_another_archive_fails_in_prep(cli):
     make_archive("s/sources/hello.tar.gz", {"other": ""})
     done = rpmbuild()
     assert (done.returncode != 0, "hello.tar.gz: FAILED" in done.stdout) == (True, True)
+
+
+def test_a_package_that_compiles_nothing_builds_with_els_debug_packages(cli):
+    write(
+        "site/hello/recipe.yaml", {"build": "script", "install_steps": ['install -D hello "$root/bin/hello"']}
+    )
+    choice = {
+        "version": "1.0",
+        "source": {"path": str(make_archive("hello.tar.gz", {"hello": "#!/bin/sh\n"}))},
+    }
+    write("stack.yaml", {"name": "s", "target": "hello", "recipes": "site", "packages": {"hello": choice}})
+    assert cli("render", "stack.yaml").status == 0
+    # Red Hat's macros put the debug packages before %install.
+    spec = Path("s/s-hello.spec")
+    spec.write_text(spec.read_text().replace("\n%install\n", "\n%debug_package\n%install\n"))
+    done = rpmbuild("--define", "_debugsource_packages 1")
+    assert "Processing files: s-hello-debugsource" in done.stdout
+    assert done.returncode == 0, done.stderr[-2000:]
+
+
+def test_a_failed_cmake_shows_the_linkers_error(cli, monkeypatch):
+    checks = (
+        'include(CheckLibraryExists)\ncheck_library_exists(nofabric f "" FOUND)\nmessage(FATAL_ERROR no)\n'
+    )
+    project = KINDS["cmake"][1]
+    monkeypatch.setitem(project, "CMakeLists.txt", project["CMakeLists.txt"] + checks)
+    done = build(cli, "cmake", [])
+    assert done.returncode != 0
+    assert "ld: cannot find -lnofabric" in done.stderr
