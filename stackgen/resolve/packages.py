@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from stackgen.base.errors import StackgenError, Unsupported, located, place_of
+from stackgen.base.errors import Unsupported, located, place_of
 from stackgen.model.plan import Commands, Notice, Package, Plugins, Setting
 from stackgen.model.recipe import Flag, Need, Step
 from stackgen.resolve.chosen import ChosenPackage
@@ -22,6 +22,7 @@ from stackgen.resolve.sources import (
     is_known_release,
 )
 from stackgen.resolve.system import SystemPackages, unique
+from stackgen.resolve.unbuilt import check_choice
 from stackgen.shell.steps import check_in_double_quotes, one_command, portable_steps
 
 
@@ -39,7 +40,7 @@ class PackageMaker:
         self.warnings: list[Notice] = []
 
     def make(self, chosen: ChosenPackage) -> Package:
-        self.check_choice(chosen)
+        check_choice(chosen, self.request, self.graph)
         package = self.outline(chosen)
         if chosen.origin in ("source", "vendor"):
             proofs = choose_proofs(chosen, self.graph, self.placeholders)
@@ -133,29 +134,6 @@ class PackageMaker:
             ),
             check_env=tuple(Setting(name=key, value=text) for key, text in recipe.check_env.items()),
         )
-
-    def check_choice(self, chosen: ChosenPackage) -> None:
-        """A choice that would have no effect is a mistake worth stopping for."""
-        choice, name = self.request.choice(chosen.name), chosen.name
-        for_builds = {
-            "flags": choice.flags,
-            "patches": choice.patches,
-            "with": choice.with_,
-            "params": (*choice.params,),
-        }
-        for key, given in for_builds.items():
-            if given and chosen.origin != "source":
-                hint = f"Remove them, or use --from {name}=source."
-                raise StackgenError(
-                    f"{name} comes from {chosen.where}, so `{key}` has no effect", given[0], hint
-                )
-        if chosen.origin in ("source", "bundled") and (choice.libdir or choice.stubs):
-            message = f"{name} is built here, so its layout is the stack's"
-            raise StackgenError(message, choice.libdir or choice.stubs, "Remove `libdir` and `stubs`.")
-        if choice.params and not chosen.recipe.params_file:
-            raise StackgenError(
-                f"{name} has no parameter file", next(iter(choice.params)), "Remove `params`."
-            )
 
     def bundled_version(self, chosen: ChosenPackage) -> str | None:
         if chosen.origin != "bundled":

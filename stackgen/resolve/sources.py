@@ -113,11 +113,19 @@ def choose_repository(
         _checked_url(placeholders.fill(mirror.url if mirror else repository.url, name), repository.url)
     )
     key = without_credentials(placeholders.fill((mirror and mirror.key) or repository.key, name))
+    fingerprint = (mirror and mirror.fingerprint) or repository.fingerprint
+    if not fingerprint:
+        raise StackgenError(
+            f"no fingerprint is known for the key of {url}",
+            request.choice(name).version or repository.url,
+            f"Get it from the vendor, and give `repository: {{url: {url}, fingerprint: …}}` "
+            f"under `packages: {name}` in the stack file.",
+        )
     return replace(
         repository,
         url=url.rstrip("/"),
         key=key if "://" in key else f"{url.rstrip('/')}/{key}",
-        fingerprint=((mirror and mirror.fingerprint) or repository.fingerprint).upper(),
+        fingerprint=fingerprint.upper(),
     )
 
 

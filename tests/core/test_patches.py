@@ -81,4 +81,6 @@ def test_zstd_is_installed_for_a_patch_that_needs_it(cli, kind):
 def test_diff_sees_a_compressed_patch_under_its_name(cli, kind):
     for name in ("fix.patch", "fix.patch.gz"):
         write(f"{name}.{kind}", rendered(cli, stack_with(name, FORMS[name]), "--format", kind))
-    assert "patch hwloc-fix.patch.gz" in cli("diff", f"fix.patch.{kind}", f"fix.patch.gz.{kind}").out
+    assert (
+        "+ hwloc hwloc-fix.patch.gz: applied" in cli("diff", f"fix.patch.{kind}", f"fix.patch.gz.{kind}").out
+    )
