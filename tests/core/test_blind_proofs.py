@@ -72,6 +72,14 @@ def test_the_final_stage_names_a_tool_that_it_lacks_and_needs_few(cli, without):
 
 
 @pytest.mark.tools
+@pytest.mark.parametrize("program", ["dash", "bash"])
+def test_rpms_trace_of_the_commands_is_not_taken_for_a_find(cli, program):
+    toy = toys.Toy(cli, Path.cwd())
+    done = subprocess.run([program, "-exc", toy.check], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-2000:]
+
+
+@pytest.mark.tools
 def test_a_prefix_that_is_empty_or_lacks_the_named_libraries_fails(cli):
     toy = toys.Toy(cli, Path.cwd())
     for library in toy.lib.glob("libtoy*"):

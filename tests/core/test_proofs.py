@@ -53,7 +53,7 @@ def test_a_step_names_every_proof_that_fails(cli, kind):
     )
     cli("render", "stack.yaml")
     script = spec_section("s/s-toy.spec", "check") if kind == "rpm" else image_step("s", "prove_loading")
-    prefix.mkdir()
+    write(prefix / "other", "")
     done = shell(script, cwd=prefix)
     assert done.returncode == 1
     assert re.findall("(?m)^stackgen: .*", done.stderr) == [
