@@ -29,8 +29,12 @@ constraints:
      why: "NCCL comes from the repository of the vendor's CUDA.", fix: "Use --from cuda=vendor, or --from nccl=PATH."}
   - &unseen {severity: warning, from: {nccl: vendor}, using: {cuda: 12.2.*}, version: "!=2.19.3",
      why: "We have not seen a package of that NCCL for this CUDA, so installing it may fail."}
+  - {<<: *unseen, using: {cuda: 12.3.*}, version: "!=2.20.3"}
+  - {<<: *unseen, using: {cuda: 12.4.*}, version: "!=2.21.5"}
+  - {<<: *unseen, using: {cuda: 12.5.*}, version: "!=2.22.3"}
+  - {<<: *unseen, using: {cuda: 12.6.*}, version: "!=2.23.4"}
   - {<<: *unseen, using: {cuda: 12.8.*}, version: "!=2.25.1,!=2.26.2"}
   - {<<: *unseen, using: {cuda: 12.9.*}, version: "!=2.27.3"}
   - {<<: *unseen, using: {cuda: 13.0.*}, version: "!=2.27.7"}
-  - {<<: *unseen, using: {cuda: "!=12.2.*,!=12.8.*,!=12.9.*,!=13.0.*"}, version: ">=0",
+  - {<<: *unseen, using: {cuda: "<12.2 | >=13.1"}, version: ">=0",
      fix: "Pin one that NVIDIA's repository lists, as --pin nccl@VERSION."}

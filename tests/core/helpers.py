@@ -8,7 +8,7 @@ import yaml
 from tests.support import tarball
 
 BUILD_FORMATS = ["rpm", "dockerfile", "apptainer"]
-DISTROS = ["el8", "el9", "el10", "ubuntu22.04", "ubuntu24.04", "debian12", "debian13"]
+DISTROS = ["el8", "el9", "el10", "ubuntu22.04", "ubuntu24.04", "ubuntu26.04", "debian12", "debian13"]
 
 
 def explain(cli, *arguments):

@@ -75,6 +75,15 @@ def test_nccl_is_the_bases_own(cli, tag, version):
     assert packages["nccl"]["version"] == version and "NCCL" not in warnings
 
 
+@pytest.mark.parametrize("tag", ["12.3.2", "12.4.1", "12.5.1", "12.6.3"])
+def test_a_base_image_gets_the_nccl_of_its_runtime_image(cli, tag):
+    base, runtime = (
+        explain(cli, *CUDA, "--with=nccl", f"--base=nvidia/cuda:{tag}-{flavour}-ubuntu22.04")
+        for flavour in ("base", "runtime")
+    )
+    assert base[0]["nccl"]["version"] == runtime[0]["nccl"]["version"] and "NCCL" not in base[1]
+
+
 def test_an_image_without_nccl_gets_it(cli):
     text = rendered(cli, *CUDA, "--with=nccl", "--base=nvidia/cuda:13.1.0-devel-ubuntu24.04")
     assert any("libnccl2=" in word for word in installed(text))

@@ -28,7 +28,11 @@ FULL = {
     "gpu": "cuda,rocm",
     "with": ["mpi4py", "nccl", "rccl", "efa", "psm2", "lustre", "pbs"],
     "toolchain": {"cc": "gcc", "cflags": "-O2 -g", "path": ["/opt/gcc/bin"]},
-    "image": {"ssh": {"check_host_keys": False}, "steps": ["echo $HOME"]},
+    "image": {
+        "base": "registry.example.org/base:1",
+        "ssh": {"check_host_keys": False},
+        "steps": ["echo $HOME"],
+    },
     "packages": {
         "pmix": {"from": "source"},
         "ucx": {"patches": ["fix.patch"]},
@@ -48,7 +52,7 @@ def output(tmp_path_factory):
             main(["render", str(write(folder / f"{name}.yaml", stack)), "-o", str(folder / name), *formats])
             == 0
         )
-    assert len(list(folder.rglob("Dockerfile"))) == 7 * 6 + 4
+    assert len(list(folder.rglob("Dockerfile"))) == len(DISTROS) * 6 + 4
     return folder
 
 

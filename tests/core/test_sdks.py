@@ -37,7 +37,7 @@ def test_a_release_has_its_repository_root_and_names(cli, options, words):
     assert [word for word in words.split() if word not in text] == []
 
 
-@pytest.mark.parametrize("distro", [*DISTROS, "ubuntu26.04"])
+@pytest.mark.parametrize("distro", DISTROS)
 @pytest.mark.parametrize("pin", ["cuda@13.5", "rocm@7.14", "rocm@10.1"])
 def test_the_newest_sdks_are_on_every_distro_with_a_checked_key(cli, distro, pin):
     text = rendered(cli, "openmpi", f"--gpu={pin[:4]}", f"--pin={pin}", f"--distro={distro}")

@@ -29,7 +29,9 @@ def test_defaults_are_the_newest_releases(cli):
 @pytest.mark.parametrize("distro", DISTROS)
 def test_cuda_is_12_9_wherever_nvidia_offers_it(cli, distro):
     plan, warnings = explain(cli, "openmpi", "--gpu", "cuda,rocm", "--distro", distro)
-    assert plan["cuda"]["version"] == {"el10": "13.0", "debian13": "13.1"}.get(distro, "12.9")
+    assert plan["cuda"]["version"] == {"el10": "13.0", "debian13": "13.1", "ubuntu26.04": "13.3"}.get(
+        distro, "12.9"
+    )
     assert warnings == ""
 
 
@@ -210,4 +212,4 @@ def test_our_own_data_is_well_formed():
             catalog.distro(name).packages.keys() for name in DISTROS if catalog.distro(name).family == family
         ]
         assert all(table == catalog.distro("el9").packages.keys() for table in tables)
-    assert [catalog.distro(name).gcc for name in DISTROS] == ["8", "11", "14", "11", "13", "12", "14"]
+    assert [catalog.distro(name).gcc for name in DISTROS] == ["8", "11", "14", "11", "13", "15.2", "12", "14"]
