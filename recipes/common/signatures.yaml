@@ -157,22 +157,27 @@ signatures:
   # Starting a job
 
   - rule: ssh-unreachable
+    kind: ssh-error
     match: 'ssh: connect to host (?P<peer>\S+) port (?P<port>\d+): (?P<why>.+)'
     message: "ssh cannot reach port {port} of {peer}: {why}"
     fix: Start sshd there, or name its port with --ssh-port. HOST:N means N slots, not a port.
   - rule: ssh-unknown-host
+    kind: ssh-error
     match: 'ssh: Could not resolve hostname (?P<peer>\S+):'
     message: ssh cannot resolve the name {peer}
     fix: Check the name. If it was cut at a dot, set keep_fqdn_hostnames, as `stackgen launch` does.
   - rule: ssh-denied
+    kind: ssh-error
     match: 'Permission denied \((?P<methods>(?:publickey|password|gssapi|keyboard|hostbased)[\w,@.-]*)\)'
     message: 'ssh cannot log in without a prompt: "{line}"'
     fix: Add your public key to authorized_keys there; name a key or user with --ssh-arg '-i KEY -l USER'.
   - rule: ssh-host-key
+    kind: ssh-error
     match: 'Host key verification failed'
     message: ssh does not know the host's key, or the key has changed
     fix: Add it to known_hosts. For short-lived containers, use --ssh-arg '-o StrictHostKeyChecking=accept-new'.
   - rule: ssh-bad-argument
+    kind: ssh-error
     match: ['Bad port ''[^''\n]*''', 'command-line:? line 0: \S']
     message: 'ssh got a broken argument: "{line}"'
     fix: Pass the ssh arguments to mpirun as one quoted value, or use `stackgen launch --ssh-port`.

@@ -36,7 +36,9 @@ settings:
 
   - {when: interface, version: "<5", scope: launcher, name: oob_tcp_if_include}
   # PRRTE will not use loopback on a host that has anything else, and then exits, often without a word.
-  - {when: network, version: ">=5", scope: launcher, name: prte_if_include}
+  - {when: network, version: ">=5,<5.0.8", scope: launcher, name: prte_if_include}
+  # PRRTE from 3.0.9 crashes on a list of two.
+  - {when: network, unless: networks, version: ">=5.0.8", scope: launcher, name: prte_if_include}
   - {when: interface, scope: mpi, name: btl_tcp_if_include}
 
   - {when: tcp, scope: mpi, name: pml, value: ob1}
@@ -50,6 +52,14 @@ settings:
   - {when: ofi, scope: mpi, name: mtl, value: ofi}
   # The default list also holds tcp, which leaves nothing where there is no fabric.
   - {when: ofi, scope: mpi, name: mtl_ofi_provider_exclude, value: "shm,sockets,udp,rstream,usnic"}
+
+cautions:
+  - when: networks
+    unless: srun
+    version: ">=5.0.8"
+    why: >-
+      This mpirun crashes when it is given several interfaces, so they steer only MPI's messages.
+      To steer mpirun's own too, name one.
 
 # These count no slots for the launching host when it is listed by address, so it is listed by name.
 own_address_fails: ">=5,<5.0.11"

@@ -135,6 +135,8 @@ signatures:
     fix: Name one that every host has, or a subnet; `stackgen launch --check` lists each host's.
   - rule: daemon-start-failed
     package: openmpi
+    # 5.0.11 prints this on standard output, and ssh's reason on standard error.
+    caused_by: [ssh-error, daemon-not-found]
     match:
       - 'was unable to reliably start one or more daemons'
       - 'has lost communication with a remote daemon'

@@ -25,7 +25,7 @@ def launch(cli, tmp_path, monkeypatch):
         ("--hosts a:2 --hosts b:2", "-n 4 --host a:2,b:2 "),
         ("--hosts a:2,b --hosts a", "-n 4 --host a:3,b:1 "),
         ("--hostfile a --hostfile b --hostfile a", "-n 4 --host a:2,b:2 "),
-        ("--interface ib0 --interface ib1", "btl_tcp_if_include ib0,ib1 "),
+        ("--interface lo --interface ib1", "btl_tcp_if_include lo,ib1 "),
         ("-n 2 -n 2", "-n 2 "),
         ("--transport ucx --interface ib0 --env UCX_NET_DEVICES=ib0", "pml ucx"),
         ("--transport ofi --interface ib0", "FI_TCP_IFACE=ib0"),
@@ -73,6 +73,16 @@ def test_every_option_with_a_value_may_be_given_twice(command, rest, capsys):
         parsed = parser.parse_args([command, name, first, name, second, *rest])
         warned = f"{name} is given twice" in capsys.readouterr().err
         assert warned or getattr(parsed, option.dest) == [first, second], name
+
+
+@pytest.mark.parametrize(("version", "crashes"), [("5.0.7", False), ("5.0.8", True), ("5", True)])
+def test_no_mpirun_gets_a_list_of_interfaces_that_crashes_it(cli, version, crashes):
+    options = ("--allow-root", "--interface", "ib0", "--interface", "ib1")
+    result = cli("launch", "--dry-run", "--mpi-version", version, *options, "app")
+    assert "btl_tcp_if_include ib0,ib1 " in result.out
+    assert ("prte_if_include" not in result.out, "mpirun crashes" in result.err) == (crashes, crashes)
+    under_srun = cli("launch", "--dry-run", "--mpi-version", version, "--launcher", "srun", *options, "app")
+    assert "crashes" not in under_srun.err
 
 
 def test_no_gpu_beside_a_gpu(cli):

@@ -41,6 +41,12 @@ def test_launch_faults(fault, cluster, mpi):
     assert [first_rule(log) for log in logs] == [fault.rule] * 2, logs[1]
 
 
+@pytest.mark.parametrize("name", ["port-as-slots", "no-key", "no-daemon"])
+def test_the_current_open_mpi_prints_its_banner_apart_from_the_cause(cluster, conda, name):
+    (fault,) = [fault for fault in LAUNCH_FAULTS if fault.name == name]
+    assert [first_rule(log) for log in launch_logs(fault, cluster, conda, "true")] == [fault.rule] * 2
+
+
 @pytest.mark.parametrize("stack", ["mpi5", "mpi4"])
 def test_our_good_builds_give_no_finding(request, stack):
     logs = request.getfixturevalue(stack).logs

@@ -74,6 +74,11 @@ def test_an_interface_that_the_launching_host_lacks_is_named(cluster, mpi):
     assert (result.returncode, "no interface" in result.stderr) == (0, False)
 
 
+def test_a_list_of_interfaces_with_the_current_open_mpi(cluster, conda):
+    options = ("--interface", f"ib0,{INTERFACE}")
+    assert output(cluster.launch(conda, *BOTH, *cluster.ssh, *options, "uname", "-n")) == ["a", "b"]
+
+
 def test_the_interface_keeps_a_job_off_docker0(cluster, mpi):
     options = ("--transport", "tcp", "--interface", INTERFACE)
     with docker_bridges(cluster):

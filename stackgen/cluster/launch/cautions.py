@@ -19,7 +19,7 @@ def cautions(
     for host in job.hosts:
         if host.slots == SSH_PORT:
             yield f"{host.name}:{SSH_PORT} means {SSH_PORT} slots. A port goes in --ssh-port."
-    yield from _of_packages(job, launcher.dialect, environ)
+    yield from _of_packages(job, launcher, environ, under_srun)
     for setting in assignments(job, launcher, under_srun=under_srun):
         # A plain variable for the ranks is only a default, which --env is there to replace.
         if not setting.exported and job.env.get(setting.variable) not in (None, setting.value):
@@ -27,14 +27,17 @@ def cautions(
     yield from _of_srun(job) if under_srun else _of_own_launcher(job, launcher.dialect, environ, runs_here)
 
 
-def _of_packages(job: MpiJob, dialect: Dialect, environ: Mapping[str, str]) -> Iterator[str]:
+def _of_packages(
+    job: MpiJob, launcher: Launcher, environ: Mapping[str, str], under_srun: bool
+) -> Iterator[str]:
+    known = launcher.dialect.known
     if job.bind_gpu:
-        for variable in dialect.known.gpu_variables:
+        for variable in known.gpu_variables:
             value = job.env.get(variable.name) or environ.get(variable.name)
             if value and not re.search(variable.match, value):
                 yield f"{variable.name} is {value}: {variable.why}"
-    occasions = set(occasions_of(job))
-    for caution in dialect.known.cautions:
+    occasions = set(occasions_of(job, under_srun=under_srun))
+    for caution in launcher.select(known.cautions):
         is_settled = caution.unless_set in {*job.env, *environ} or occasions.intersection(caution.unless)
         if occasions.issuperset(caution.when) and not is_settled:
             yield caution.why

@@ -28,8 +28,8 @@ RANKS, ENVIRONMENT, OPTION = "ranks", "environment", "option"
 
 Occasion = Literal[
     "ssh", "ssh_args", "dotted_names", "odd_names",
-    "interface", "network", "device", "loopback",
-    "tcp", "ucx", "ofi",
+    "interface", "network", "networks", "device", "loopback",
+    "tcp", "ucx", "ofi", "srun",
 ]  # fmt: skip
 
 
@@ -44,6 +44,7 @@ class Scope(Versioned, frozen=True, kw_only=True):
 
 class Spelling(Versioned, frozen=True, kw_only=True):
     when: tuple[Occasion, ...]
+    unless: tuple[Occasion, ...] = ()
     scope: Name
     name: str
     value: str = "{value}"
@@ -61,7 +62,7 @@ class GpuVariable(Table, frozen=True, kw_only=True):
     why: str
 
 
-class Caution(Table, frozen=True, kw_only=True):
+class Caution(Versioned, frozen=True, kw_only=True):
     """A warning for options that do less together than they seem to."""
 
     when: tuple[Occasion, ...]

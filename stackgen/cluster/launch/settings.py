@@ -24,14 +24,14 @@ class Assignment(NamedTuple):
 
 def assignments(job: MpiJob, launcher: Launcher, *, under_srun: bool) -> list[Assignment]:
     """Under srun there is no launcher to set up, so only what the ranks read is left."""
-    occasions = occasions_of(job)
+    occasions = occasions_of(job, under_srun=under_srun)
     scopes = {scope.name: scope for scope in launcher.select(launcher.dialect.own.scopes)}
 
     def chosen(spellings: tuple[Spelling, ...]) -> list[tuple[str, Assignment]]:
         pairs = [
             (each.when[0], _assign(each, occasions[each.when[0]], scopes, launcher))
             for each in launcher.select(spellings)
-            if all(when in occasions for when in each.when)
+            if all(when in occasions for when in each.when) and occasions.keys().isdisjoint(each.unless)
         ]
         return [
             (when, assignment) for when, assignment in pairs if assignment.read_by_ranks or not under_srun
@@ -42,7 +42,7 @@ def assignments(job: MpiJob, launcher: Launcher, *, under_srun: bool) -> list[As
     return [assignment for _, assignment in own + chosen(launcher.dialect.shared.settings)]
 
 
-def occasions_of(job: MpiJob) -> dict[str, str]:
+def occasions_of(job: MpiJob, *, under_srun: bool = False) -> dict[str, str]:
     """Each `when` that holds for this job, with its value."""
     occasions = _interface_occasions(job.interface) if job.interface else {}
     if job.hosts and not job.allocation:
@@ -57,6 +57,8 @@ def occasions_of(job: MpiJob) -> dict[str, str]:
         occasions["loopback"] = _YES
     if job.transport:
         occasions[job.transport] = _YES
+    if under_srun:
+        occasions["srun"] = _YES
     return occasions
 
 
@@ -65,6 +67,8 @@ def _interface_occasions(interface: str) -> dict[str, str]:
     networks = [part for part in interface.split(",") if not is_loopback(part)]
     if networks:
         occasions["network"] = ",".join(networks)
+    if len(set(networks)) > 1:
+        occasions["networks"] = occasions["network"]
     if "," not in interface and "/" not in interface:
         occasions["device"] = interface
     return occasions
@@ -92,7 +96,7 @@ def _require_spelled(job: MpiJob, launcher: Launcher, spelled: set[str], under_s
     if job.ssh_words and not under_srun:
         asked["--ssh-port or --ssh-arg"] = ["ssh_args"]
     if job.interface:
-        asked[f"--interface {job.interface}"] = ["interface", "network", "device"]
+        asked[f"--interface {job.interface}"] = ["interface", "network", "networks", "device"]
     if job.transport:
         asked[f"--transport {job.transport}"] = [job.transport]
     for option, occasions in asked.items():
