@@ -11,7 +11,7 @@ from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.flags import choose_flags
 from stackgen.resolve.graph import Graph
 from stackgen.resolve.links import link_checks
-from stackgen.resolve.patches import choose_patches, packages_to_apply
+from stackgen.resolve.patches import choose_patches, packages_to_apply, patch_warnings
 from stackgen.resolve.placeholders import Placeholders
 from stackgen.resolve.proofs import choose_proofs
 from stackgen.resolve.request import Request
@@ -93,6 +93,7 @@ class PackageMaker:
         self.warnings += flags.warnings
         archive = choose_archive(chosen, self.request, self.placeholders)
         patches = choose_patches(chosen, self.request)
+        self.warnings += patch_warnings(patches)
         plugins = tuple(self.plugins(chosen))
         for value in (*recipe.build_env.values(), *recipe.check_env.values()):
             check_in_double_quotes(value)

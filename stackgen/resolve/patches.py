@@ -1,7 +1,9 @@
 """A package's patches, and how each is decompressed."""
 
+import os
+
 from stackgen.base.errors import StackgenError
-from stackgen.model.plan import Patch
+from stackgen.model.plan import Notice, Patch
 from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.request import Request
 from stackgen.resolve.sources import file_name
@@ -36,14 +38,20 @@ def packages_to_apply(patches: tuple[Patch, ...]) -> list[str]:
     return ["zstd"] if any(patch.compressor == "zstd" for patch in patches) else []
 
 
+def patch_warnings(patches: tuple[Patch, ...]) -> list[Notice]:
+    return [
+        Notice(message=f'"{patch.path}" is too short to be a patch, and rpm stops at it.', at=patch.path)
+        for patch in patches
+        if os.path.getsize(patch.path) < _SHORTEST
+    ]
+
+
 def _compressor(path: str) -> str | None:
     try:
         with open(path, "rb") as file:
             start = file.read(_SHORTEST)
     except OSError as error:
         raise StackgenError(f'cannot read "{path}": {error.strerror}', path, "Check the file.") from None
-    if len(start) < _SHORTEST:
-        raise StackgenError(f'"{path}" is too short to be a patch', path, "Make it again, or remove it.")
     if start.startswith(_OTHER_ARCHIVES):
         hint = "Unpack it. A patch may be plain, or compressed with gzip, bzip2, xz or zstd."
         raise StackgenError(f'"{path}" is an archive that not every builder can read', path, hint)

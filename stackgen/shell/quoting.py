@@ -63,9 +63,9 @@ def docker_run(script: str, options: str = "") -> str:
     while lines and _is_comment(lines[-1]):
         lines.pop()
     body = [_continued(line) for line in lines[:-1]] + lines[-1:]
-    if not options and body and not _is_comment(body[0]):
-        return "RUN set -eu; " + "\n    ".join(body)
-    return "\n    ".join([" ".join(filter(None, ("RUN", options, "set -eu; \\"))), *(body or ["true"])])
+    if body and _is_comment(body[0]):
+        body.insert(0, "\\")
+    return " ".join(filter(None, ("RUN", options, "set -eu;", "\n    ".join(body or ["true"]))))
 
 
 def _is_comment(line: str) -> bool:

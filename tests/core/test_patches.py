@@ -65,9 +65,15 @@ def test_a_damaged_patch_stops_the_build(cli, kind, name):
     assert patched(cli, kind, stack_with(name, FORMS[name][:14])) is None
 
 
-@pytest.mark.parametrize(("content", "fault"), [(b"", "too short"), (b"PK\3\4" + bytes(20), "an archive")])
-def test_what_some_format_could_not_apply_is_refused(cli, content, fault):
-    assert re.search(rf"stack.yaml:\d+: .*{fault}", refusal(cli, stack_with("fix.patch", content)))
+def test_what_some_format_could_not_apply_is_refused(cli):
+    assert re.search(
+        r"stack.yaml:\d+: .*an archive", refusal(cli, stack_with("fix.zip", b"PK\3\4" + bytes(20)))
+    )
+
+
+def test_an_empty_patch_gets_a_warning(cli):
+    result = cli("render", stack_with("fix.patch", b""))
+    assert (result.status, "too short to be a patch" in result.err) == (0, True)
 
 
 @pytest.mark.parametrize("kind", BUILD_FORMATS)

@@ -1,6 +1,7 @@
 """A flag reaches configure as one literal argument, whatever it holds."""
 
 import random
+import re
 import subprocess
 from pathlib import Path
 
@@ -71,3 +72,16 @@ def test_a_cause_is_told_as_it_was_written(cli, kind):
     done = shell(build_step(cli, kind, "libevent", "libevent", "--from=libevent=source", "--recipes=site"))
     assert [line.partition("Likely cause: ")[2] for line in done.stderr.splitlines()] == causes
     assert not Path("pwned").exists()
+
+
+@pytest.mark.parametrize("kind", BUILD_FORMATS)
+def test_a_recipes_compiler_flags_reach_configure_as_text(cli, kind):
+    rng = random.Random(4)
+    pieces = [piece for piece in PIECES if not re.search(r"(?<![$%])\{[a-z]", piece)]
+    flags = [
+        f"-DV{number}=" + "".join(rng.choices(pieces, k=rng.randint(1, 5))) + "." for number in range(200)
+    ]
+    write("site/libevent/recipe.yaml", {"features": {"odd": {"default": True, "cflags": flags}}})
+    write("configure", '#!/bin/sh\nprintf %s "$CFLAGS"; exit 1\n').chmod(0o755)
+    script = build_step(cli, kind, "libevent", "libevent", "--from=libevent=source", "--recipes=site")
+    assert shell(f"unset CFLAGS; {script}").stdout == " ".join([*flags, "-O2"])
