@@ -144,7 +144,7 @@ def files_for(kind, case, content):
 def outcome(tmp_path_factory):
     """For some files: what is said of them, and each format's files and notes. Cases share many."""
     shared = tmp_path_factory.mktemp("shared")
-    write(shared / "fix.patch", "--- a\n")
+    write(shared / "fix.patch", "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-old\n+new\n")
     make_archive(shared / "a.tgz", {"configure": ""})
     write(shared / "recipes/ucx/recipe.yaml", "flags: [--with-pic]\n")
     write(shared / "templates/systems/autotools.j2", '{% extends "builtin/systems/make.j2" %}')
