@@ -1,6 +1,7 @@
 """--recipes, for the commands that take no stack."""
 
 import argparse
+import os
 
 from stackgen.cli.terminal import warn
 
@@ -15,6 +16,8 @@ def warn_of_unread_recipes(args: argparse.Namespace) -> None:
     """A command that takes a stack gets these warnings with its plan."""
     if not (getattr(args, "takes_no_stack", False) and args.recipes):
         return
+    if not all(map(os.path.isdir, args.recipes)):
+        return  # The command tells of it.
     from stackgen.load.catalog import Catalog
     from stackgen.load.unread import recipe_warnings
 

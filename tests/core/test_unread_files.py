@@ -83,7 +83,8 @@ def test_what_the_stack_uses_and_what_is_for_people_get_no_warning(cli):
     write("site/stack.yaml", stack)
     write("site/ucx/recipe.yaml", "scripts: [tool]\n")
     write("site/layout/dockerfile/Dockerfile.j2", '{% include "parts/motd.txt" %}')
-    for name in ("fix", "README.md", "LICENSE", ".git/config", "ucx/tool", "layout/parts/motd.txt"):
+    write("site/fix", "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-old\n+new\n")
+    for name in ("README.md", "LICENSE", ".git/config", "ucx/tool", "layout/parts/motd.txt"):
         write(f"site/{name}", "text\n")
     assert cli("render", "site/stack.yaml", "-o", "site/out").err == ""
     assert "warning" not in cli("render", "site/stack.yaml", "-o", "site/out").err
