@@ -68,7 +68,7 @@ class StageDisk:
     def _size(self) -> int:
         stage = self.stage
         tables = (self.trees, stage.system_packages, stage.environment, stage.files, stage.placed)
-        return sum(map(len, (*tables, *stage.files.values())))
+        return sum(len(table) for table in tables) + sum(map(len, stage.files.values()))
 
     def _copied(self, lines: list[Located]) -> list[Located]:
         self.reading.budget.spend(len(lines))
