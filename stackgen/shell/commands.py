@@ -12,7 +12,7 @@ _CASE_ENDS = (";;", ";&", ";;&")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
 
 
-class Command:
+class WholeCommand:
     """All from a line's start to the first line break at which nothing is left open."""
 
     def __init__(self, start: int) -> None:
@@ -150,14 +150,14 @@ def _stray(token: Token) -> ShellFault:
     return ShellFault(f"this {token.text} is out of place", token.start, "Remove it, or quote it.")
 
 
-def commands_of(text: str) -> Iterator[Command]:
+def commands_of(text: str) -> Iterator[WholeCommand]:
     """`text` ends with a line break."""
-    command = Command(0)
+    command = WholeCommand(0)
     for token in tokens_of(text):
         command.add(token, text)
         if token.kind == "newline" and command.is_complete:
             yield command
-            command = Command(token.end)
+            command = WholeCommand(token.end)
     if command.tokens:
         raise command.fault()
 

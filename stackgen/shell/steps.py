@@ -12,7 +12,7 @@ from itertools import accumulate
 
 from stackgen.base.errors import StackgenError
 from stackgen.model.plan import Commands
-from stackgen.shell.commands import Command, commands_of, program_and_arguments
+from stackgen.shell.commands import WholeCommand, commands_of, program_and_arguments
 from stackgen.shell.quoting import comment_text, shell_word
 from stackgen.shell.tokens import ShellFault, tokens_of
 
@@ -89,7 +89,7 @@ def _check_boundaries(text: str, boundaries: Sequence[int]) -> None:
             raise ShellFault("this step ends in a backslash", at - 1, f"Remove it. {_ONE_RUN}")
 
 
-def _check_it_goes_on(command: Command, defines_functions: bool) -> None:
+def _check_it_goes_on(command: WholeCommand, defines_functions: bool) -> None:
     for before, words in command.calls:
         program, *arguments = program_and_arguments(words) or [""]
         succeeds = not arguments[0].strip("0") if arguments else before != "||"
@@ -103,7 +103,7 @@ def _check_it_goes_on(command: Command, defines_functions: bool) -> None:
             raise ShellFault(message, words[0].start, "Use `if`, or put the command in parentheses.")
 
 
-def _one_line(command: Command, text: str) -> str:
+def _one_line(command: WholeCommand, text: str) -> str:
     if command.has_line_breaks or _READ_BY_FORMATS.search(command.line):
         # With `true` last, eval fails only where `set -e` would have stopped the lines themselves.
         lines = [*text[command.tokens[0].start : command.tokens[-1].end].split("\n"), "true"]
@@ -114,7 +114,7 @@ def _one_line(command: Command, text: str) -> str:
     return f"{{ {command.line}{'' if is_separated else ';'} }}"
 
 
-def _guards(commands: Sequence[Command]) -> tuple[list[str], list[str]]:
+def _guards(commands: Sequence[WholeCommand]) -> tuple[list[str], list[str]]:
     """The lines before and after the steps that keep them from spoiling the rest of the build."""
     calls = [program_and_arguments(words) or [""] for command in commands for _, words in command.calls]
     programs = {call[0] for call in calls}
