@@ -4,7 +4,7 @@ license: BSD-3-Clause
 license_files: [COPYING]
 homepage: https://www.open-mpi.org/projects/hwloc/
 url: https://download.open-mpi.org/release/hwloc/v{major}.{minor}/hwloc-{version}.tar.gz
-prefer: 2.14.*  # the newest whose options were read, and that we have built
+prefer: "<2.15 | >2.15.0"  # we have neither read nor built 2.15.0; a later one that a site adds is its default
 autogen: ./autogen.sh
 libraries: [libhwloc]
 distro: {packages: [hwloc]}

@@ -4,7 +4,7 @@ license: BSD-2-Clause OR GPL-2.0-only
 license_files: [COPYING]
 homepage: https://ofiwg.github.io/libfabric/
 url: https://github.com/ofiwg/libfabric/releases/download/v{version}/libfabric-{version}.tar.bz2
-prefer: 2.6.*  # the newest whose options were read, and that we have built
+prefer: "<2.7 | >2.7.0"  # we have neither read nor built 2.7.0; a later one that a site adds is its default
 autogen: ./autogen.sh
 libraries: [libfabric]
 distro: {packages: [libfabric]}

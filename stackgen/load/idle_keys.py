@@ -48,6 +48,9 @@ def _in_recipe(recipe: Recipe, catalog: Catalog) -> Iterator[Idle]:
         yield recipe.also_called[0], "also_called", "it is for an SDK, with `gpu: true`."
     if recipe.prefer and not any(in_range(release, recipe.prefer) for release in recipe.releases):
         yield recipe.prefer, "prefer", f"no release of {recipe.name} lies in that range."
+    params = [param for piece in (recipe, *recipe.features.values()) for param in piece.params]
+    if params and not recipe.params_file:
+        yield params[0].name, "params", "the recipe has no `params_file` for them to go to."
     if recipe.distro and recipe.distro.repositories:
         yield recipe.distro.repositories[0].url, "repositories", "it belongs under `vendor`."
     if recipe.distro and recipe.distro.release_package:

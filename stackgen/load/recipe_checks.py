@@ -15,9 +15,6 @@ def check_recipe(recipe: Recipe, folder: str, outlines: Mapping[str, Outline], p
         )
     if recipe.build == "script" and not recipe.install_steps:
         errors.append(StackgenError("`build: script` installs nothing", place, "Add `install_steps`."))
-    params = [param for piece in _pieces(recipe) for param in piece.params]
-    if params and not recipe.params_file:
-        errors.append(StackgenError("`params` has no file to go to", params[0].name, "Add `params_file`."))
     for piece in _pieces(recipe):
         errors += [_malformed(proof, place) for proof in piece.proof if not _is_whole(proof)]
     errors += _unknown_features(recipe, with_add_ons(recipe, outlines).features)
