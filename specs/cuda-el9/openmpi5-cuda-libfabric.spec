@@ -1,20 +1,22 @@
 # Written by stackgen. To change it, edit the stack file and render again.
-# Open MPI 5.0.10 with CUDA for Enterprise Linux 9 on x86_64.
+# Open MPI 5.0.11 with CUDA for Enterprise Linux 9 on x86_64.
 
 %global stack_prefix /opt/openmpi5-cuda
 # LTO breaks parts of this stack, and some of its configure scripts refuse it.
 %global _lto_cflags %{nil}
 # Build-id links would collide between stacks installed side by side.
 %global _build_id_links none
+# A package that compiles nothing has no debug sources.
+%global _empty_manifest_terminate_build 0
 # Private libraries must not satisfy system packages, and a GPU library must not pull in a
 # driver. What this package needs of either is required by name.
 %global __provides_exclude_from ^%{stack_prefix}/
 %global __requires_exclude ^(libfabric|libcudart|libcuda|libnvidia-ml)[.]so|^pkgconfig[(]
 
 Name:           openmpi5-cuda-libfabric
-Version:        2.5.1
+Version:        2.6.0
 Release:        1%{?dist}
-Summary:        Communication library for EFA, Slingshot, Omni-Path, verbs and TCP
+Summary:        Communication library for high-performance networks (OpenFabrics Interfaces)
 License:        BSD-2-Clause OR GPL-2.0-only
 URL:            https://ofiwg.github.io/libfabric/
 Source0:        https://github.com/ofiwg/libfabric/releases/download/v%{version}/libfabric-%{version}.tar.bz2
@@ -38,7 +40,7 @@ Requires:       %{name}%{?_isa} = %{version}-%{release}
 The files of openmpi5-cuda-libfabric that need CUDA at run time.
 
 %prep
-echo "ac34788a52b3e4a3a1ef712ec29bc4261c63dfbd9e5e4d6e202a0c3687be368d  %{SOURCE0}" | sha256sum -c -
+echo "1ee2ab6eb16462c0fe7a836f9df52b8f12309dfee3f3774aa93a86f521a8e8b1  %{SOURCE0}" | sha256sum -c -
 %setup -q -c -T
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
@@ -52,6 +54,7 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib -Wl,-rpath
     --prefix=%{stack_prefix} \
     --libdir=%{stack_prefix}/lib \
     --enable-verbs \
+    --enable-shm \
     --disable-efa \
     --disable-cxi \
     --disable-psm2 \
@@ -74,8 +77,8 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib -Wl,-rpath
     --without-ze \
     || configure_failed
 prove libfabric.verbs defined HAVE_VERBS
-prove libfabric.cuda defined HAVE_CUDA
-end_proofs
+prove libfabric.shm defined HAVE_SHM
+prove libfabric.cuda defined HAVE_CUDA; end_proofs
 %make_build
 
 %install
@@ -88,7 +91,8 @@ find "$root" -name '*.la' -delete
 mkdir -p "$lib/gpu-links"
 soname=$(objdump -p /usr/local/cuda-12.9/lib64/libcudart.so | sed -n 's/ *SONAME *//p')
 ln -sf "/usr/local/cuda-12.9/lib64/${soname:?libfabric needs libcudart.so}" "$lib/gpu-links/libcudart.so"
-find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' > prefix.list
+sed 's|.*/etc$|%%config(noreplace) &|' prefix.list > prefix.files
 
 %check
 prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"

@@ -1,18 +1,20 @@
 # Written by stackgen. To change it, edit the stack file and render again.
-# Open MPI 5.0.10 with CUDA for Enterprise Linux 9 on x86_64.
+# Open MPI 5.0.11 with CUDA for Enterprise Linux 9 on x86_64.
 
 %global stack_prefix /opt/openmpi5-cuda
 # LTO breaks parts of this stack, and some of its configure scripts refuse it.
 %global _lto_cflags %{nil}
 # Build-id links would collide between stacks installed side by side.
 %global _build_id_links none
+# A package that compiles nothing has no debug sources.
+%global _empty_manifest_terminate_build 0
 # Private libraries must not satisfy system packages, and a GPU library must not pull in a
 # driver. What this package needs of either is required by name.
 %global __provides_exclude_from ^%{stack_prefix}/
 %global __requires_exclude ^(libhwloc|libevent[a-z0-9_.-]*|libpmix[a-z_]*|libprrte|libuc[mpstx][a-z0-9_]*|libfabric|libmpi[a-z0-9_]*|libopen-(pal|rte)|liboshmem|libmca_common_[a-z_]+|libompitrace|libcudart|libcuda|libnvidia-ml)[.]so|^pkgconfig[(]
 
 Name:           openmpi5-cuda-openmpi
-Version:        5.0.10
+Version:        5.0.11
 Release:        1%{?dist}
 Summary:        Open source implementation of the Message Passing Interface
 License:        BSD-3-Clause-Open-MPI
@@ -27,13 +29,13 @@ ExclusiveArch:  x86_64
 BuildRequires:  binutils bzip2 cuda-crt-12-9 cuda-cudart-devel-12-9 cuda-driver-devel-12-9 diffutils file
 BuildRequires:  findutils gcc gcc-c++ gcc-gfortran gzip libatomic libnl3-devel libpciaccess-devel make patch
 BuildRequires:  perl pkgconf-pkg-config python3 rdma-core-devel systemd-devel tar xz zlib-devel
-BuildRequires:  openmpi5-cuda-hwloc%{?_isa} = 2.13.0-%{release}
-BuildRequires:  openmpi5-cuda-ucx%{?_isa} = 1.20.1-%{release}
-BuildRequires:  openmpi5-cuda-libfabric%{?_isa} = 2.5.1-%{release}
+BuildRequires:  openmpi5-cuda-hwloc%{?_isa} = 2.14.0-%{release}
+BuildRequires:  openmpi5-cuda-ucx%{?_isa} = 1.22.0-%{release}
+BuildRequires:  openmpi5-cuda-libfabric%{?_isa} = 2.6.0-%{release}
 Requires:       libgfortran libnl3 openssh-clients zlib
-Requires:       openmpi5-cuda-hwloc%{?_isa} = 2.13.0-%{release}
-Requires:       openmpi5-cuda-ucx%{?_isa} = 1.20.1-%{release}
-Requires:       openmpi5-cuda-libfabric%{?_isa} = 2.5.1-%{release}
+Requires:       openmpi5-cuda-hwloc%{?_isa} = 2.14.0-%{release}
+Requires:       openmpi5-cuda-ucx%{?_isa} = 1.22.0-%{release}
+Requires:       openmpi5-cuda-libfabric%{?_isa} = 2.6.0-%{release}
 
 %description
 Open MPI of the openmpi5-cuda stack, installed in %{stack_prefix}.
@@ -41,39 +43,40 @@ Open MPI of the openmpi5-cuda stack, installed in %{stack_prefix}.
 %package cuda
 Summary:        CUDA support for Open MPI
 Requires:       %{name}%{?_isa} = %{version}-%{release}
-Requires:       openmpi5-cuda-hwloc-cuda%{?_isa} = 2.13.0-%{release}
-Requires:       openmpi5-cuda-ucx-cuda%{?_isa} = 1.20.1-%{release}
-Requires:       openmpi5-cuda-libfabric-cuda%{?_isa} = 2.5.1-%{release}
+Requires:       openmpi5-cuda-hwloc-cuda%{?_isa} = 2.14.0-%{release}
+Requires:       openmpi5-cuda-ucx-cuda%{?_isa} = 1.22.0-%{release}
+Requires:       openmpi5-cuda-libfabric-cuda%{?_isa} = 2.6.0-%{release}
 
 %description cuda
 The files of openmpi5-cuda-openmpi that need CUDA at run time.
 
 %package -n openmpi5-cuda
 Summary:        The whole openmpi5-cuda stack
-Requires:       openmpi5-cuda-hwloc%{?_isa} = 2.13.0-%{release}
-Requires:       openmpi5-cuda-hwloc-cuda%{?_isa} = 2.13.0-%{release}
-Requires:       openmpi5-cuda-ucx%{?_isa} = 1.20.1-%{release}
-Requires:       openmpi5-cuda-ucx-cuda%{?_isa} = 1.20.1-%{release}
-Requires:       openmpi5-cuda-libfabric%{?_isa} = 2.5.1-%{release}
-Requires:       openmpi5-cuda-libfabric-cuda%{?_isa} = 2.5.1-%{release}
+Requires:       openmpi5-cuda-hwloc%{?_isa} = 2.14.0-%{release}
+Requires:       openmpi5-cuda-hwloc-cuda%{?_isa} = 2.14.0-%{release}
+Requires:       openmpi5-cuda-ucx%{?_isa} = 1.22.0-%{release}
+Requires:       openmpi5-cuda-ucx-cuda%{?_isa} = 1.22.0-%{release}
+Requires:       openmpi5-cuda-libfabric%{?_isa} = 2.6.0-%{release}
+Requires:       openmpi5-cuda-libfabric-cuda%{?_isa} = 2.6.0-%{release}
 Requires:       %{name}%{?_isa} = %{version}-%{release}
-Requires:       openmpi5-cuda-openmpi-cuda%{?_isa} = 5.0.10-%{release}
+Requires:       openmpi5-cuda-openmpi-cuda%{?_isa} = 5.0.11-%{release}
 
 %description -n openmpi5-cuda
 Brings every package of the stack, GPU support included.
 
 %prep
-echo "0acecc4fc218e5debdbcb8a41d182c6b0f1d29393015ed763b2a91d5d7374cc6  %{SOURCE0}" | sha256sum -c -
+echo "e668a3c4acd50c41dc204c8a6dd98a611e0f26af89cf677577fa9be8a2698003  %{SOURCE0}" | sha256sum -c -
 %setup -q -c -T
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
 %build
 prefix=%{stack_prefix}; . "%{SOURCE1}"; . "%{SOURCE2}"
+# Containers refuse kcmp, by which Open MPI guesses whether it may read a peer. Try the read itself.
+sed -i 's/^ *rc = syscall(SYS_kcmp.*/#define CMA_PROBED_BY_READING 1\nstruct iovec nil = {0, 1}; rc = process_vm_readv(modex->pid, \&nil, 1, \&nil, 1, 0); if (errno == EFAULT) rc = 0;/; s/(i.e., CAP_SYS_PTRACE)/for process_vm_readv/' opal/mca/smsc/cma/smsc_cma_module.c
 %set_build_flags
 export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib -Wl,-rpath,/usr/local/cuda-12.9/lib64 ${LDFLAGS:-}"
 export PKG_CONFIG_PATH="%{stack_prefix}/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
-USER="builder"; HOSTNAME="builder"; SOURCE_DATE_EPOCH="${SOURCE_DATE_EPOCH:-$(stat -c %%Y VERSION)}"
-export USER HOSTNAME SOURCE_DATE_EPOCH
+USER="builder"; HOSTNAME="builder"; SOURCE_DATE_EPOCH="${SOURCE_DATE_EPOCH:-$(stat -c %%Y VERSION)}"; export USER HOSTNAME SOURCE_DATE_EPOCH
 # --with-cuda-libdir: A build host has no driver, so libcuda comes from the SDK's stubs.
 # --enable-mca-no-build: This BTL uses UCX's unstable inner API; the UCX PML does its job.
 # --enable-mca-dso: As plugins, the GPU components cannot make libmpi need a driver.
@@ -88,6 +91,7 @@ export USER HOSTNAME SOURCE_DATE_EPOCH
     --without-rocm \
     --enable-mpi-fortran \
     --enable-io-romio \
+    --with-zlib \
     --without-lustre \
     --enable-oshmem \
     --with-cma \
@@ -116,9 +120,10 @@ export USER HOSTNAME SOURCE_DATE_EPOCH
     --without-usnic \
     --without-munge \
     --disable-sphinx \
+    --without-zlibng \
     || configure_failed
 prove openmpi.cuda defined OPAL_CUDA_SUPPORT opal/include/opal_config.h
-end_proofs
+prove openmpi.cma-probe defined CMA_PROBED_BY_READING opal/mca/smsc/cma/smsc_cma_module.c; end_proofs
 %make_build
 
 %install
@@ -133,7 +138,8 @@ rm -f "$root/bin/event_rpcgen.py"
 printf '%%s\n' 'mca_base_component_show_load_errors = ^accelerator,rcache,btl/smcuda' >> "$root/etc/openmpi-mca-params.conf"
 install -D -m 755 "%{SOURCE3}" "$root/bin/gpu-bind"
 install -D -m 644 "%{SOURCE4}" "%{buildroot}%{_datadir}/modulefiles/mpi/openmpi5-cuda"
-find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' > prefix.list
+sed 's|.*/etc$|%%config(noreplace) &|' prefix.list > prefix.files
 
 %check
 prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
@@ -147,8 +153,12 @@ prove openmpi.ucx shows mca:pml:ucx: ompi_info --parsable
 prove openmpi.libfabric shows mca:mtl:ofi: ompi_info --parsable
 prove openmpi.cuda shows mpi_built_with_cuda_support:value:true ompi_info --parsable --all
 prove openmpi.cuda installed lib/openmpi/mca_accelerator_cuda.so
+prove openmpi.cuda shows mca:coll:cuda: ompi_info --parsable
 prove openmpi.fortran shows bindings:mpif.h:yes ompi_info --parsable
+prove openmpi.fortran shows bindings:use_mpi_f08:yes ompi_info --parsable
 prove openmpi.romio shows mca:io:romio ompi_info --parsable
+prove openmpi.avx shows mca:op:avx: ompi_info --parsable
+prove openmpi.zlib shows 'pcompress: zlib' pmix_info
 prove openmpi.oshmem installed lib/liboshmem.so
 prove openmpi.cma shows mca:smsc:cma: ompi_info --parsable
 prove openmpi.slurm shows 'plm: slurm' prte_info

@@ -1,20 +1,22 @@
 # Written by stackgen. To change it, edit the stack file and render again.
-# Open MPI 5.0.10 with CUDA for Enterprise Linux 9 on x86_64.
+# Open MPI 5.0.11 with CUDA for Enterprise Linux 9 on x86_64.
 
 %global stack_prefix /opt/openmpi5-cuda
 # LTO breaks parts of this stack, and some of its configure scripts refuse it.
 %global _lto_cflags %{nil}
 # Build-id links would collide between stacks installed side by side.
 %global _build_id_links none
+# A package that compiles nothing has no debug sources.
+%global _empty_manifest_terminate_build 0
 # Private libraries must not satisfy system packages, and a GPU library must not pull in a
 # driver. What this package needs of either is required by name.
 %global __provides_exclude_from ^%{stack_prefix}/
 %global __requires_exclude ^(libuc[mpstx][a-z0-9_]*|libcudart|libcuda|libnvidia-ml)[.]so|^pkgconfig[(]
 
 Name:           openmpi5-cuda-ucx
-Version:        1.20.1
+Version:        1.22.0
 Release:        1%{?dist}
-Summary:        Communication library for InfiniBand, RoCE, shared memory and GPUs
+Summary:        Communication library for high-performance networks and shared memory
 License:        BSD-3-Clause
 URL:            https://openucx.org/
 Source0:        https://github.com/openucx/ucx/releases/download/v%{version}/ucx-%{version}.tar.gz
@@ -39,7 +41,7 @@ Requires:       %{name}%{?_isa} = %{version}-%{release}
 The files of openmpi5-cuda-ucx that need CUDA at run time.
 
 %prep
-echo "545c419a7b5e04643cb8bff5a19b3b5071a8f8f0605f1e8efb36f8f3d7bfb9d3  %{SOURCE0}" | sha256sum -c -
+echo "258941cddd14ca60d38c0d31b9b09ec1052c901086841011a498da8b55a3cb24  %{SOURCE0}" | sha256sum -c -
 %setup -q -c -T
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
@@ -47,6 +49,7 @@ tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 prefix=%{stack_prefix}; . "%{SOURCE1}"; . "%{SOURCE2}"
 %set_build_flags
 export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib -Wl,-rpath,/usr/local/cuda-12.9/lib64 ${LDFLAGS:-}"
+# ac_cv_path_NVCC: No nvcc, whatever the builder has installed. Only UCX's own tests have device code.
 # --enable-mt: MPI_THREAD_MULTIPLE needs a thread-safe UCX.
 # --disable-optimizations: These would tie the code to the builder's CPU.
 # --disable-assertions and those after it: A release build, as contrib/configure-release makes it.
@@ -56,9 +59,13 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib -Wl,-rpath
     --libdir=%{stack_prefix}/lib \
     --with-verbs \
     --with-rdmacm \
+    --with-mlx5 \
+    --with-devx \
+    --without-efa \
     --enable-cma \
     --without-xpmem \
     --with-cuda=/usr/local/cuda-12.9 \
+    ac_cv_path_NVCC= \
     --without-rocm \
     --without-gdrcopy \
     --disable-static \
@@ -69,8 +76,10 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib -Wl,-rpath
     --disable-logging \
     --disable-params-check \
     --without-bfd \
-    --without-efa \
     --without-fuse3 \
+    --without-gaudi \
+    --without-gda \
+    --without-gga \
     --without-go \
     --without-java \
     --without-knem \
@@ -78,11 +87,10 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib -Wl,-rpath
     --without-ugni \
     --without-ze \
     --disable-doxygen-doc \
-    --without-doca-gpunetio \
     || configure_failed
 prove ucx.verbs defined HAVE_IB
-prove ucx.cuda defined HAVE_CUDA
-end_proofs
+prove ucx.devx defined HAVE_DEVX
+prove ucx.cuda defined HAVE_CUDA; end_proofs
 %make_build
 
 %install
@@ -91,7 +99,8 @@ prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 export QA_RPATHS=0x0002
 %make_install
 find "$root" -name '*.la' -delete
-find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' > prefix.list
+sed 's|.*/etc$|%%config(noreplace) &|' prefix.list > prefix.files
 
 %check
 prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
@@ -101,6 +110,8 @@ prove_links
 prove ucx installed bin/ucx_info
 prove ucx runs ucx_info -v
 prove ucx.verbs installed lib/ucx/libuct_ib.so.0
+prove ucx.verbs installed lib/ucx/libuct_rdmacm.so.0
+prove ucx.mlx5 installed lib/ucx/libuct_ib_mlx5.so.0
 prove ucx.cma installed lib/ucx/libuct_cma.so.0
 prove ucx.cuda installed lib/ucx/libuct_cuda.so.0
 end_proofs

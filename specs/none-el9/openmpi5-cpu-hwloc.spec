@@ -1,23 +1,25 @@
 # Written by stackgen. To change it, edit the stack file and render again.
-# Open MPI 5.0.10 for Enterprise Linux 9 on x86_64.
+# Open MPI 5.0.11 for Enterprise Linux 9 on x86_64.
 
 %global stack_prefix /opt/openmpi5-cpu
 # LTO breaks parts of this stack, and some of its configure scripts refuse it.
 %global _lto_cflags %{nil}
 # Build-id links would collide between stacks installed side by side.
 %global _build_id_links none
+# A package that compiles nothing has no debug sources.
+%global _empty_manifest_terminate_build 0
 # Private libraries must not satisfy system packages, and a GPU library must not pull in a
 # driver. What this package needs of either is required by name.
 %global __provides_exclude_from ^%{stack_prefix}/
 %global __requires_exclude ^(libhwloc)[.]so|^pkgconfig[(]
 
 Name:           openmpi5-cpu-hwloc
-Version:        2.13.0
+Version:        2.14.0
 Release:        1%{?dist}
 Summary:        Portable view of a machine's cores, caches, memory and devices
 License:        BSD-3-Clause
 URL:            https://www.open-mpi.org/projects/hwloc/
-Source0:        https://download.open-mpi.org/release/hwloc/v2.13/hwloc-%{version}.tar.gz
+Source0:        https://download.open-mpi.org/release/hwloc/v2.14/hwloc-%{version}.tar.bz2
 Source1:        prove.sh
 Source2:        hwloc.proofs.sh
 ExclusiveArch:  x86_64
@@ -30,7 +32,7 @@ Requires:       libpciaccess systemd-libs
 hwloc of the openmpi5-cpu stack, installed in %{stack_prefix}.
 
 %prep
-echo "1514a5253f0a5c23bc006d3bdd30a6f6125c9a8dc9b5fa4984913d1fff45315d  %{SOURCE0}" | sha256sum -c -
+echo "966b9bb3e9f29f8d65ce8d106779e457f40e246a645e584b100772a42f9ae94b  %{SOURCE0}" | sha256sum -c -
 %setup -q -c -T
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
@@ -66,7 +68,8 @@ prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 export QA_RPATHS=0x0002
 %make_install
 find "$root" -name '*.la' -delete
-find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' > prefix.list
+sed 's|.*/etc$|%%config(noreplace) &|' prefix.list > prefix.files
 
 %check
 prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"

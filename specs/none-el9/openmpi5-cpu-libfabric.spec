@@ -1,20 +1,22 @@
 # Written by stackgen. To change it, edit the stack file and render again.
-# Open MPI 5.0.10 for Enterprise Linux 9 on x86_64.
+# Open MPI 5.0.11 for Enterprise Linux 9 on x86_64.
 
 %global stack_prefix /opt/openmpi5-cpu
 # LTO breaks parts of this stack, and some of its configure scripts refuse it.
 %global _lto_cflags %{nil}
 # Build-id links would collide between stacks installed side by side.
 %global _build_id_links none
+# A package that compiles nothing has no debug sources.
+%global _empty_manifest_terminate_build 0
 # Private libraries must not satisfy system packages, and a GPU library must not pull in a
 # driver. What this package needs of either is required by name.
 %global __provides_exclude_from ^%{stack_prefix}/
 %global __requires_exclude ^(libfabric)[.]so|^pkgconfig[(]
 
 Name:           openmpi5-cpu-libfabric
-Version:        2.5.1
+Version:        2.6.0
 Release:        1%{?dist}
-Summary:        Communication library for EFA, Slingshot, Omni-Path, verbs and TCP
+Summary:        Communication library for high-performance networks (OpenFabrics Interfaces)
 License:        BSD-2-Clause OR GPL-2.0-only
 URL:            https://ofiwg.github.io/libfabric/
 Source0:        https://github.com/ofiwg/libfabric/releases/download/v%{version}/libfabric-%{version}.tar.bz2
@@ -30,7 +32,7 @@ Requires:       libatomic libibverbs librdmacm
 libfabric of the openmpi5-cpu stack, installed in %{stack_prefix}.
 
 %prep
-echo "ac34788a52b3e4a3a1ef712ec29bc4261c63dfbd9e5e4d6e202a0c3687be368d  %{SOURCE0}" | sha256sum -c -
+echo "1ee2ab6eb16462c0fe7a836f9df52b8f12309dfee3f3774aa93a86f521a8e8b1  %{SOURCE0}" | sha256sum -c -
 %setup -q -c -T
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
@@ -43,6 +45,7 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib ${LDFLAGS:
     --prefix=%{stack_prefix} \
     --libdir=%{stack_prefix}/lib \
     --enable-verbs \
+    --enable-shm \
     --disable-efa \
     --disable-cxi \
     --disable-psm2 \
@@ -64,7 +67,7 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib ${LDFLAGS:
     --without-ze \
     || configure_failed
 prove libfabric.verbs defined HAVE_VERBS
-end_proofs
+prove libfabric.shm defined HAVE_SHM; end_proofs
 %make_build
 
 %install
@@ -73,7 +76,8 @@ prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 export QA_RPATHS=0x0002
 %make_install
 find "$root" -name '*.la' -delete
-find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' > prefix.list
+sed 's|.*/etc$|%%config(noreplace) &|' prefix.list > prefix.files
 
 %check
 prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"

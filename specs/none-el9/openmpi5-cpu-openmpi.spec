@@ -1,18 +1,20 @@
 # Written by stackgen. To change it, edit the stack file and render again.
-# Open MPI 5.0.10 for Enterprise Linux 9 on x86_64.
+# Open MPI 5.0.11 for Enterprise Linux 9 on x86_64.
 
 %global stack_prefix /opt/openmpi5-cpu
 # LTO breaks parts of this stack, and some of its configure scripts refuse it.
 %global _lto_cflags %{nil}
 # Build-id links would collide between stacks installed side by side.
 %global _build_id_links none
+# A package that compiles nothing has no debug sources.
+%global _empty_manifest_terminate_build 0
 # Private libraries must not satisfy system packages, and a GPU library must not pull in a
 # driver. What this package needs of either is required by name.
 %global __provides_exclude_from ^%{stack_prefix}/
 %global __requires_exclude ^(libhwloc|libevent[a-z0-9_.-]*|libpmix[a-z_]*|libprrte|libuc[mpstx][a-z0-9_]*|libfabric|libmpi[a-z0-9_]*|libopen-(pal|rte)|liboshmem|libmca_common_[a-z_]+|libompitrace)[.]so|^pkgconfig[(]
 
 Name:           openmpi5-cpu-openmpi
-Version:        5.0.10
+Version:        5.0.11
 Release:        1%{?dist}
 Summary:        Open source implementation of the Message Passing Interface
 License:        BSD-3-Clause-Open-MPI
@@ -27,39 +29,40 @@ ExclusiveArch:  x86_64
 BuildRequires:  binutils bzip2 diffutils file findutils gcc gcc-c++ gcc-gfortran gzip libatomic libnl3-devel
 BuildRequires:  libpciaccess-devel make patch perl pkgconf-pkg-config python3 rdma-core-devel systemd-devel
 BuildRequires:  tar xz zlib-devel
-BuildRequires:  openmpi5-cpu-hwloc%{?_isa} = 2.13.0-%{release}
-BuildRequires:  openmpi5-cpu-ucx%{?_isa} = 1.20.1-%{release}
-BuildRequires:  openmpi5-cpu-libfabric%{?_isa} = 2.5.1-%{release}
+BuildRequires:  openmpi5-cpu-hwloc%{?_isa} = 2.14.0-%{release}
+BuildRequires:  openmpi5-cpu-ucx%{?_isa} = 1.22.0-%{release}
+BuildRequires:  openmpi5-cpu-libfabric%{?_isa} = 2.6.0-%{release}
 Requires:       libgfortran libnl3 openssh-clients zlib
-Requires:       openmpi5-cpu-hwloc%{?_isa} = 2.13.0-%{release}
-Requires:       openmpi5-cpu-ucx%{?_isa} = 1.20.1-%{release}
-Requires:       openmpi5-cpu-libfabric%{?_isa} = 2.5.1-%{release}
+Requires:       openmpi5-cpu-hwloc%{?_isa} = 2.14.0-%{release}
+Requires:       openmpi5-cpu-ucx%{?_isa} = 1.22.0-%{release}
+Requires:       openmpi5-cpu-libfabric%{?_isa} = 2.6.0-%{release}
 
 %description
 Open MPI of the openmpi5-cpu stack, installed in %{stack_prefix}.
 
 %package -n openmpi5-cpu
 Summary:        The whole openmpi5-cpu stack
-Requires:       openmpi5-cpu-hwloc%{?_isa} = 2.13.0-%{release}
-Requires:       openmpi5-cpu-ucx%{?_isa} = 1.20.1-%{release}
-Requires:       openmpi5-cpu-libfabric%{?_isa} = 2.5.1-%{release}
+Requires:       openmpi5-cpu-hwloc%{?_isa} = 2.14.0-%{release}
+Requires:       openmpi5-cpu-ucx%{?_isa} = 1.22.0-%{release}
+Requires:       openmpi5-cpu-libfabric%{?_isa} = 2.6.0-%{release}
 Requires:       %{name}%{?_isa} = %{version}-%{release}
 
 %description -n openmpi5-cpu
 Brings every package of the stack, GPU support included.
 
 %prep
-echo "0acecc4fc218e5debdbcb8a41d182c6b0f1d29393015ed763b2a91d5d7374cc6  %{SOURCE0}" | sha256sum -c -
+echo "e668a3c4acd50c41dc204c8a6dd98a611e0f26af89cf677577fa9be8a2698003  %{SOURCE0}" | sha256sum -c -
 %setup -q -c -T
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
 %build
 prefix=%{stack_prefix}; . "%{SOURCE1}"; . "%{SOURCE2}"
+# Containers refuse kcmp, by which Open MPI guesses whether it may read a peer. Try the read itself.
+sed -i 's/^ *rc = syscall(SYS_kcmp.*/#define CMA_PROBED_BY_READING 1\nstruct iovec nil = {0, 1}; rc = process_vm_readv(modex->pid, \&nil, 1, \&nil, 1, 0); if (errno == EFAULT) rc = 0;/; s/(i.e., CAP_SYS_PTRACE)/for process_vm_readv/' opal/mca/smsc/cma/smsc_cma_module.c
 %set_build_flags
 export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib ${LDFLAGS:-}"
 export PKG_CONFIG_PATH="%{stack_prefix}/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
-USER="builder"; HOSTNAME="builder"; SOURCE_DATE_EPOCH="${SOURCE_DATE_EPOCH:-$(stat -c %%Y VERSION)}"
-export USER HOSTNAME SOURCE_DATE_EPOCH
+USER="builder"; HOSTNAME="builder"; SOURCE_DATE_EPOCH="${SOURCE_DATE_EPOCH:-$(stat -c %%Y VERSION)}"; export USER HOSTNAME SOURCE_DATE_EPOCH
 # --enable-mca-no-build: This BTL uses UCX's unstable inner API; the UCX PML does its job.
 # --without-cray-xpmem and those after it: Off, whatever the builder has installed.
 ./configure \
@@ -71,6 +74,7 @@ export USER HOSTNAME SOURCE_DATE_EPOCH
     --without-rocm \
     --enable-mpi-fortran \
     --enable-io-romio \
+    --with-zlib \
     --without-lustre \
     --enable-oshmem \
     --with-cma \
@@ -98,7 +102,9 @@ export USER HOSTNAME SOURCE_DATE_EPOCH
     --without-usnic \
     --without-munge \
     --disable-sphinx \
+    --without-zlibng \
     || configure_failed
+prove openmpi.cma-probe defined CMA_PROBED_BY_READING opal/mca/smsc/cma/smsc_cma_module.c; end_proofs
 %make_build
 
 %install
@@ -111,7 +117,8 @@ find "$root" -name '*.la' -delete
 rm -f "$root/bin/event_rpcgen.py"
 install -D -m 755 "%{SOURCE3}" "$root/bin/gpu-bind"
 install -D -m 644 "%{SOURCE4}" "%{buildroot}%{_datadir}/modulefiles/mpi/openmpi5-cpu"
-find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' > prefix.list
+sed 's|.*/etc$|%%config(noreplace) &|' prefix.list > prefix.files
 
 %check
 prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
@@ -124,7 +131,10 @@ prove openmpi shows ompi:version:full: ompi_info --parsable
 prove openmpi.ucx shows mca:pml:ucx: ompi_info --parsable
 prove openmpi.libfabric shows mca:mtl:ofi: ompi_info --parsable
 prove openmpi.fortran shows bindings:mpif.h:yes ompi_info --parsable
+prove openmpi.fortran shows bindings:use_mpi_f08:yes ompi_info --parsable
 prove openmpi.romio shows mca:io:romio ompi_info --parsable
+prove openmpi.avx shows mca:op:avx: ompi_info --parsable
+prove openmpi.zlib shows 'pcompress: zlib' pmix_info
 prove openmpi.oshmem installed lib/liboshmem.so
 prove openmpi.cma shows mca:smsc:cma: ompi_info --parsable
 prove openmpi.slurm shows 'plm: slurm' prte_info

@@ -1,20 +1,22 @@
 # Written by stackgen. To change it, edit the stack file and render again.
-# Open MPI 5.0.10 for Enterprise Linux 9 on x86_64.
+# Open MPI 5.0.11 for Enterprise Linux 9 on x86_64.
 
 %global stack_prefix /opt/openmpi5-cpu
 # LTO breaks parts of this stack, and some of its configure scripts refuse it.
 %global _lto_cflags %{nil}
 # Build-id links would collide between stacks installed side by side.
 %global _build_id_links none
+# A package that compiles nothing has no debug sources.
+%global _empty_manifest_terminate_build 0
 # Private libraries must not satisfy system packages, and a GPU library must not pull in a
 # driver. What this package needs of either is required by name.
 %global __provides_exclude_from ^%{stack_prefix}/
 %global __requires_exclude ^(libuc[mpstx][a-z0-9_]*)[.]so|^pkgconfig[(]
 
 Name:           openmpi5-cpu-ucx
-Version:        1.20.1
+Version:        1.22.0
 Release:        1%{?dist}
-Summary:        Communication library for InfiniBand, RoCE, shared memory and GPUs
+Summary:        Communication library for high-performance networks and shared memory
 License:        BSD-3-Clause
 URL:            https://openucx.org/
 Source0:        https://github.com/openucx/ucx/releases/download/v%{version}/ucx-%{version}.tar.gz
@@ -30,7 +32,7 @@ Requires:       libgomp libibverbs librdmacm libstdc++
 UCX of the openmpi5-cpu stack, installed in %{stack_prefix}.
 
 %prep
-echo "545c419a7b5e04643cb8bff5a19b3b5071a8f8f0605f1e8efb36f8f3d7bfb9d3  %{SOURCE0}" | sha256sum -c -
+echo "258941cddd14ca60d38c0d31b9b09ec1052c901086841011a498da8b55a3cb24  %{SOURCE0}" | sha256sum -c -
 %setup -q -c -T
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
@@ -47,6 +49,9 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib ${LDFLAGS:
     --libdir=%{stack_prefix}/lib \
     --with-verbs \
     --with-rdmacm \
+    --with-mlx5 \
+    --with-devx \
+    --without-efa \
     --enable-cma \
     --without-xpmem \
     --without-cuda \
@@ -60,8 +65,10 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib ${LDFLAGS:
     --disable-logging \
     --disable-params-check \
     --without-bfd \
-    --without-efa \
     --without-fuse3 \
+    --without-gaudi \
+    --without-gda \
+    --without-gga \
     --without-go \
     --without-java \
     --without-knem \
@@ -69,10 +76,9 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib ${LDFLAGS:
     --without-ugni \
     --without-ze \
     --disable-doxygen-doc \
-    --without-doca-gpunetio \
     || configure_failed
 prove ucx.verbs defined HAVE_IB
-end_proofs
+prove ucx.devx defined HAVE_DEVX; end_proofs
 %make_build
 
 %install
@@ -81,7 +87,8 @@ prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 export QA_RPATHS=0x0002
 %make_install
 find "$root" -name '*.la' -delete
-find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' > prefix.list
+sed 's|.*/etc$|%%config(noreplace) &|' prefix.list > prefix.files
 
 %check
 prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
@@ -91,6 +98,8 @@ prove_links
 prove ucx installed bin/ucx_info
 prove ucx runs ucx_info -v
 prove ucx.verbs installed lib/ucx/libuct_ib.so.0
+prove ucx.verbs installed lib/ucx/libuct_rdmacm.so.0
+prove ucx.mlx5 installed lib/ucx/libuct_ib_mlx5.so.0
 prove ucx.cma installed lib/ucx/libuct_cma.so.0
 end_proofs
 

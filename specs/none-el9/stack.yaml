@@ -10,9 +10,9 @@ arch: x86_64
 prefix: /opt/openmpi5-cpu
 packages:
   hwloc:
-    version: 2.13.0
+    version: 2.14.0
     from: source
-    sha256: 1514a5253f0a5c23bc006d3bdd30a6f6125c9a8dc9b5fa4984913d1fff45315d
+    sha256: 966b9bb3e9f29f8d65ce8d106779e457f40e246a645e584b100772a42f9ae94b
   libevent:
     from: bundled
   pmix:
@@ -20,36 +20,43 @@ packages:
   prrte:
     from: bundled
   ucx:
-    version: 1.20.1
+    version: 1.22.0
     from: source
-    sha256: 545c419a7b5e04643cb8bff5a19b3b5071a8f8f0605f1e8efb36f8f3d7bfb9d3
+    sha256: 258941cddd14ca60d38c0d31b9b09ec1052c901086841011a498da8b55a3cb24
     with:
     - verbs
+    - mlx5
+    - devx
     - cma
     without:
+    - efa
     - xpmem
   libfabric:
-    version: 2.5.1
+    version: 2.6.0
     from: source
-    sha256: ac34788a52b3e4a3a1ef712ec29bc4261c63dfbd9e5e4d6e202a0c3687be368d
+    sha256: 1ee2ab6eb16462c0fe7a836f9df52b8f12309dfee3f3774aa93a86f521a8e8b1
     with:
     - verbs
+    - shm
     without:
     - efa
     - cxi
     - psm2
     - xpmem
   openmpi:
-    version: 5.0.10
+    version: 5.0.11
     from: source
-    sha256: 0acecc4fc218e5debdbcb8a41d182c6b0f1d29393015ed763b2a91d5d7374cc6
+    sha256: e668a3c4acd50c41dc204c8a6dd98a611e0f26af89cf677577fa9be8a2698003
     with:
     - ucx
     - libfabric
     - fortran
     - romio
+    - avx
+    - zlib
     - oshmem
     - cma
+    - cma-probe
     - slurm
     without:
     - lustre
@@ -60,3 +67,6 @@ packages:
     - mpi4py
 image:
   base: docker.io/rockylinux/rockylinux:9
+asked:
+  target: openmpi
+  distro: el9

@@ -1,20 +1,22 @@
 # Written by stackgen. To change it, edit the stack file and render again.
-# Open MPI 5.0.10 with ROCm for Enterprise Linux 9 on x86_64.
+# Open MPI 5.0.11 with ROCm for Enterprise Linux 9 on x86_64.
 
 %global stack_prefix /opt/openmpi5-rocm
 # LTO breaks parts of this stack, and some of its configure scripts refuse it.
 %global _lto_cflags %{nil}
 # Build-id links would collide between stacks installed side by side.
 %global _build_id_links none
+# A package that compiles nothing has no debug sources.
+%global _empty_manifest_terminate_build 0
 # Private libraries must not satisfy system packages, and a GPU library must not pull in a
 # driver. What this package needs of either is required by name.
 %global __provides_exclude_from ^%{stack_prefix}/
 %global __requires_exclude ^(libuc[mpstx][a-z0-9_]*|libamdhip64|libhsa-runtime64|libhsakmt|librocm_smi64|libamd_smi)[.]so|^pkgconfig[(]
 
 Name:           openmpi5-rocm-ucx
-Version:        1.20.1
+Version:        1.22.0
 Release:        1%{?dist}
-Summary:        Communication library for InfiniBand, RoCE, shared memory and GPUs
+Summary:        Communication library for high-performance networks and shared memory
 License:        BSD-3-Clause
 URL:            https://openucx.org/
 Source0:        https://github.com/openucx/ucx/releases/download/v%{version}/ucx-%{version}.tar.gz
@@ -22,7 +24,7 @@ Source1:        prove.sh
 Source2:        ucx.proofs.sh
 ExclusiveArch:  x86_64
 
-BuildRequires:  binutils bzip2 diffutils file findutils gcc gcc-c++ gzip hsa-rocr-devel make patch
+BuildRequires:  binutils bzip2 diffutils file findutils gcc gcc-c++ gzip hip-devel hsa-rocr-devel make patch
 BuildRequires:  pkgconf-pkg-config rdma-core-devel tar xz
 Requires:       libgomp libibverbs librdmacm libstdc++
 
@@ -31,14 +33,15 @@ UCX of the openmpi5-rocm stack, installed in %{stack_prefix}.
 
 %package rocm
 Summary:        ROCm support for UCX
-Requires:       hsa-rocr
+Requires:       ((hip-runtime-amd and (rocm-core >= 7.2.4 with rocm-core < 7.2.5)) or hip-runtime-amd7.2.4)
+Requires:       ((hsa-rocr and (rocm-core >= 7.2.4 with rocm-core < 7.2.5)) or hsa-rocr7.2.4)
 Requires:       %{name}%{?_isa} = %{version}-%{release}
 
 %description rocm
 The files of openmpi5-rocm-ucx that need ROCm at run time.
 
 %prep
-echo "545c419a7b5e04643cb8bff5a19b3b5071a8f8f0605f1e8efb36f8f3d7bfb9d3  %{SOURCE0}" | sha256sum -c -
+echo "258941cddd14ca60d38c0d31b9b09ec1052c901086841011a498da8b55a3cb24  %{SOURCE0}" | sha256sum -c -
 %setup -q -c -T
 tar -xf "%{SOURCE0}" --strip-components=1 --no-same-owner
 
@@ -55,6 +58,9 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib -Wl,-rpath
     --libdir=%{stack_prefix}/lib \
     --with-verbs \
     --with-rdmacm \
+    --with-mlx5 \
+    --with-devx \
+    --without-efa \
     --enable-cma \
     --without-xpmem \
     --without-cuda \
@@ -68,8 +74,10 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib -Wl,-rpath
     --disable-logging \
     --disable-params-check \
     --without-bfd \
-    --without-efa \
     --without-fuse3 \
+    --without-gaudi \
+    --without-gda \
+    --without-gga \
     --without-go \
     --without-java \
     --without-knem \
@@ -77,11 +85,12 @@ export LDFLAGS="-Wl,--enable-new-dtags -Wl,-rpath,%{stack_prefix}/lib -Wl,-rpath
     --without-ugni \
     --without-ze \
     --disable-doxygen-doc \
-    --without-doca-gpunetio \
     || configure_failed
 prove ucx.verbs defined HAVE_IB
+prove ucx.devx defined HAVE_DEVX
 prove ucx.rocm defined HAVE_ROCM
-end_proofs
+prove ucx.rocm defined HAVE_HIP
+prove ucx.rocm defined HAVE_ROCM_RESERVED_ADDR_TYPE; end_proofs
 %make_build
 
 %install
@@ -90,7 +99,8 @@ prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
 export QA_RPATHS=0x0002
 %make_install
 find "$root" -name '*.la' -delete
-find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' | sed 's|.*/etc$|%%config(noreplace) &|' > prefix.files
+find "$root" -mindepth 1 -maxdepth 1 -printf '%{stack_prefix}/%%f\n' > prefix.list
+sed 's|.*/etc$|%%config(noreplace) &|' prefix.list > prefix.files
 
 %check
 prefix=%{stack_prefix} destdir="%{buildroot}"; . "%{SOURCE1}"; . "%{SOURCE2}"
@@ -100,6 +110,8 @@ prove_links
 prove ucx installed bin/ucx_info
 prove ucx runs ucx_info -v
 prove ucx.verbs installed lib/ucx/libuct_ib.so.0
+prove ucx.verbs installed lib/ucx/libuct_rdmacm.so.0
+prove ucx.mlx5 installed lib/ucx/libuct_ib_mlx5.so.0
 prove ucx.cma installed lib/ucx/libuct_cma.so.0
 prove ucx.rocm installed lib/ucx/libuct_rocm.so.0
 end_proofs

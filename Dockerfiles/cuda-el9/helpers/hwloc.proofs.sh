@@ -3,6 +3,7 @@
 # For prove.sh: what the proofs of hwloc look for, and what they suspect when one fails.
 owner=hwloc
 packages=hwloc
+libraries=libhwloc
 ours=libhwloc
 stubs=/stubs
 gpu='libcudart|libcuda|libnvidia-ml'

@@ -20,6 +20,7 @@ suspect() {
         hwloc.cuda) cause='no usable libcudart or libnvidia-ml under /usr/local/cuda-12.9' ;;
         ucx) cause='a library that it needs is missing' ;;
         ucx.verbs) cause='the rdma-core headers are not installed' ;;
+        ucx.mlx5) cause='rdma-core has no libmlx5 or mlx5dv.h, or is too old' ;;
         ucx.cma) cause='the C library has no process_vm_readv' ;;
         ucx.cuda) cause='no usable libcudart, libcuda or libnvidia-ml under /usr/local/cuda-12.9' ;;
         libfabric) cause='a library that it needs is missing' ;;
@@ -31,6 +32,8 @@ suspect() {
         openmpi.cuda) cause='no cuda.h under /usr/local/cuda-12.9, or no libcuda.so that links in /usr/local/cuda-12.9/lib64/stubs' ;;
         openmpi.fortran) cause='the Fortran compiler does not work' ;;
         openmpi.romio) cause='the configure script of ROMIO failed' ;;
+        openmpi.avx) cause='the compiler does not take AVX intrinsics' ;;
+        openmpi.zlib) cause='the zlib headers are not installed' ;;
         openmpi.oshmem) cause='UCX was not found, and OpenSHMEM has no other transport' ;;
         openmpi.cma) cause='the C library has no process_vm_readv' ;;
         openmpi.slurm) cause='configure left the Slurm launcher out' ;;

@@ -20,6 +20,7 @@ end_proofs() {
 
 configure_failed() {
     quote_config_logs "$all_clues" 2
+    quote_cmake_logs
     echo "stackgen: $owner: configure failed; its own message is above" >&2
     exit 1
 }
@@ -50,7 +51,7 @@ installed() {
 
 links() {
     finding="$1 does not link $2"
-    on_files "$1" ldd | grep -F -e "$2"
+    on_files "$1" ldd | grep "^[[:space:]]" | grep -F -e "$2"
 }
 
 mentions() {
@@ -83,17 +84,51 @@ on_files() (
     esac
     shift
     IFS=""
-    # shellcheck disable=SC2046
+    # shellcheck disable=SC2086
     case $path in
-        *\**) "$@" "$top"$(printf %s "$path" | sed "s/[[?]/[&]/g") ;;
+        *\**) path=$(printf %s "$path" | sed "s/[[?]/[&]/g") && [ -n "$path" ] && "$@" "$top"$path ;;
         *) "$@" "$top$path" ;;
     esac
 )
 
 # ---- Links
 
-# On one package, where it was built. Needs readelf.
+# These look for faults, so finding nothing proves something only if the tools work and the files are there.
+can_look() {
+    blind=""
+    for tool; do
+        works "$tool" 2>/dev/null || blind="$blind $tool"
+    done
+    if [ -n "$blind" ]; then
+        failed "$owner: the links cannot be checked without a working$blind" "the builder or the base image lacks it"
+    elif [ -z "$(quietly files_in "$root")" ]; then
+        failed "$owner: nothing is installed in $root" "the install step ignored the prefix or DESTDIR"
+    else
+        return 0
+    fi
+    return 1
+}
+
+works() {
+    case $1 in
+        grep) said=$(echo libc | grep -E "li?bc") ;;
+        sed) said=$(echo a | sed s/a/libc/) ;;
+        sort) said=$(echo libc | sort -u) ;;
+        ldd) said=$(ldd /bin/sh) ;;
+        readelf) said=$(readelf -d /bin/sh) ;;
+    esac && case $said in *libc*) ;; *) return 1 ;; esac
+}
+
+# prove_libraries PATTERN: the checks know a package's libraries by their names.
+prove_libraries() {
+    [ -z "$1" ] || printf "%s\n" "$lib"/* "$lib"64/* | grep -Eq "/($1)[.](so|a)[^/]*$" \
+        || failed "$owner: no library in $lib is named $1" "the recipe's libraries are wrong, or the build put them elsewhere"
+}
+
+# On one package, where it was built.
 prove_links() {
+    can_look grep sed sort ldd readelf || return 0
+    prove_libraries "${libraries:-}"
     refuse "a file would load GPU stubs in place of the driver" \
         "the stubs folder in an -rpath flag or LD_RUN_PATH" "$stubs" binaries_that search_stubs
     refuse "programs built against it would get the GPU stubs" \
@@ -107,6 +142,7 @@ prove_links() {
 
 # On the whole stack, where it will run.
 prove_loading() {
+    can_look grep sed sort ldd || return 0
     refuse "a run-time library is missing from the image" \
         "the base image lacks a path that the stack names, or image.packages lacks a package" always not_found
     refuse "GPU stubs would be loaded in place of the driver" \
@@ -118,6 +154,7 @@ prove_loading() {
 # prove_core PACKAGE ITS_LIBRARIES GPU_LIBRARIES
 prove_core() {
     owner=$1 core=$2 gpu=$3
+    prove_libraries "$core"
     refuse "a core library would not start without GPU libraries" "plugins are turned off" "$gpu" gpu_loaded_by_core
 }
 
@@ -127,19 +164,36 @@ prove_own_copies() {
 }
 
 # refuse FAULT CAUSE SOUGHT COMMAND...: COMMAND must find nothing. With nothing SOUGHT, it is not run.
+# An error counts as a find, since a search that broke off has not looked.
 refuse() {
     fault=$1 cause=$2
     [ -n "$3" ] || return 0
     shift 3
-    evidence=$({ set +x; } 2>/dev/null; "$@" | sed "s/^[[:space:]]*//; s/ (0x.*//" | sort -u)
+    evidence=$(quietly "$@" 2>&1 | sed "s/^[[:space:]]*//; s/ (0x.*//" | sort -u)
     [ -n "$evidence" ] || return 0
     printf "%s\n" "$evidence" >&2
     failed "$owner: $fault ($(printf "%s\n" "$evidence" | sed -n 1p))" "$cause"
 }
 
-binaries() {
-    find "$root" -type f \( -name "*.so*" -o -perm -u+x \) | grep -vxF -f "$set_aside" || true
+# Without rpm's trace of every command.
+quietly() ( { set +xe; } 2>/dev/null; "$@"; true )
+
+# Every file and link below a folder. Some base images have no find.
+files_in() {
+    for path in "$1"/* "$1"/.[!.]* "$1"/..?*; do
+        if [ -L "$path" ] || [ -f "$path" ]; then printf "%s\n" "$path"; elif [ -d "$path" ]; then files_in "$path"; fi
+    done
 }
+
+files_that() {
+    files_in "$root" | while IFS= read -r file; do
+        if "$1" "$file"; then printf "%s\n" "$file"; fi
+    done
+}
+
+is_binary() { [ ! -L "$1" ] && case ${1##*/} in *.so*) ;; *) [ -x "$1" ] ;; esac; }
+leads_nowhere() { [ ! -e "$1" ]; }
+binaries() { files_that is_binary | grep -vxF -f "$set_aside" || true; }
 
 # Where packages are built into one prefix, this keeps each from answering for the files of those before it.
 set_aside_binaries() {
@@ -160,7 +214,7 @@ loaded_by() {
 
 has_entry() { LC_ALL=C readelf -d "$1" 2>/dev/null | grep -E -e "$2"; }
 needs() { has_entry "$1" "NEEDED.*[[]($2)[.]so"; }
-is_core() { [ "${1%/*}" = "$lib" ]; }
+is_core() { [ "${1%/*}" = "$lib" ] || [ "${1%/*}" = "${lib}64" ]; }
 cores() { binaries_that is_core; }
 
 search_stubs() { has_entry "$1" "PATH[)].*($stubs)"; }
@@ -175,7 +229,7 @@ need_gpu_at_start() {
 }
 
 not_found() {
-    find "$root" -xtype l
+    files_that leads_nowhere
     binaries | loaded_by | grep "not found" | grep -Ev "(${drivers:-^$})[.]so"
 }
 
@@ -204,4 +258,9 @@ quote_config_logs() {
                     if (n in shown || n > count - last) print FILENAME ": " failures[n]
             }' "$log" >&2
     done
+}
+
+quote_cmake_logs() {
+    grep -sE "(ld|ld[.][a-z]+|error): |undefined reference" \
+        _build/CMakeFiles/CMakeError.log _build/CMakeFiles/CMakeConfigureLog.yaml | tail -n 8 >&2
 }

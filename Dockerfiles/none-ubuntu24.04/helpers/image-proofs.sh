@@ -16,6 +16,7 @@ suspect() {
         hwloc) cause='a library that it needs is missing' ;;
         ucx) cause='a library that it needs is missing' ;;
         ucx.verbs) cause='the rdma-core headers are not installed' ;;
+        ucx.mlx5) cause='rdma-core has no libmlx5 or mlx5dv.h, or is too old' ;;
         ucx.cma) cause='the C library has no process_vm_readv' ;;
         libfabric) cause='a library that it needs is missing' ;;
         libfabric.verbs) cause='the rdma-core headers are not installed' ;;
@@ -24,6 +25,8 @@ suspect() {
         openmpi.libfabric) cause="no usable libfabric under $prefix" ;;
         openmpi.fortran) cause='the Fortran compiler does not work' ;;
         openmpi.romio) cause='the configure script of ROMIO failed' ;;
+        openmpi.avx) cause='the compiler does not take AVX intrinsics' ;;
+        openmpi.zlib) cause='the zlib headers are not installed' ;;
         openmpi.oshmem) cause='UCX was not found, and OpenSHMEM has no other transport' ;;
         openmpi.cma) cause='the C library has no process_vm_readv' ;;
         openmpi.slurm) cause='configure left the Slurm launcher out' ;;

@@ -3,9 +3,13 @@
 set -eu
 cd "$1"
 shift
+IFS=""
 # shellcheck disable=SC2086 # the patterns are to be matched here
 for pattern; do [ -z "$pattern" ] || rm -rf ./$pattern; done
 find . -name "*.a" -delete
-find . -type f \( -name "*.so*" -o -perm -u+x \) | while IFS= read -r file; do
+# Without a working readelf, every file would pass for a script.
+readelf -h /bin/sh >/dev/null
+binaries=$(find . -type f \( -name "*.so*" -o -perm -u+x \))
+printf '%s\n' "$binaries" | while IFS= read -r file; do
     if readelf -h "$file" >/dev/null 2>&1; then strip --strip-unneeded "$file"; fi
 done

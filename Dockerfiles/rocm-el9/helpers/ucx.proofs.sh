@@ -3,19 +3,22 @@
 # For prove.sh: what the proofs of ucx look for, and what they suspect when one fails.
 owner=ucx
 packages=ucx
+libraries='libuc[mpstx][a-z0-9_]*'
 ours='libuc[mpstx][a-z0-9_]*'
 stubs=''
 gpu='libamdhip64|libhsa-runtime64|libhsakmt|librocm_smi64|libamd_smi'
 indirect_too=yes
-all_clues='verbs rocm amdhip64 hsa hsakmt amd cma'
+all_clues='verbs devx rocm hip amdhip64 hsa hsakmt amd mlx5 cma'
 
 find_in_link_settings() { grep -rE --include='*.pc' -e "$@"; }
 
 suspect() {
     case $1 in
         ucx.verbs) cause='the rdma-core headers are not installed' clues=verbs ;;
-        ucx.rocm) cause='no usable hsa.h or libhsa-runtime64 (before UCX 1.19, libhsakmt too) under /opt/rocm-7.2.4' clues='rocm amdhip64 hsa hsakmt amd' ;;
+        ucx.devx) cause='the mlx5dv.h of rdma-core is too old' clues=devx ;;
+        ucx.rocm) cause='no usable HSA or HIP (before UCX 1.19, libhsakmt too) under /opt/rocm-7.2.4' clues='rocm hip amdhip64 hsa hsakmt amd' ;;
         ucx) cause='a library that it needs is missing' clues='' ;;
+        ucx.mlx5) cause='rdma-core has no libmlx5 or mlx5dv.h, or is too old' clues=mlx5 ;;
         ucx.cma) cause='the C library has no process_vm_readv' clues=cma ;;
     esac
 }

@@ -3,6 +3,7 @@
 # For prove.sh: what the proofs of hwloc look for, and what they suspect when one fails.
 owner=hwloc
 packages=hwloc
+libraries=libhwloc
 ours=libhwloc
 stubs=''
 gpu='libamdhip64|libhsa-runtime64|libhsakmt|librocm_smi64|libamd_smi'

@@ -20,8 +20,9 @@ suspect() {
         hwloc.rocm) cause='no usable librocm_smi64 under /opt/rocm-7.2.4, or no libdrm headers' ;;
         ucx) cause='a library that it needs is missing' ;;
         ucx.verbs) cause='the rdma-core headers are not installed' ;;
+        ucx.mlx5) cause='rdma-core has no libmlx5 or mlx5dv.h, or is too old' ;;
         ucx.cma) cause='the C library has no process_vm_readv' ;;
-        ucx.rocm) cause='no usable hsa.h or libhsa-runtime64 (before UCX 1.19, libhsakmt too) under /opt/rocm-7.2.4' ;;
+        ucx.rocm) cause='no usable HSA or HIP (before UCX 1.19, libhsakmt too) under /opt/rocm-7.2.4' ;;
         libfabric) cause='a library that it needs is missing' ;;
         libfabric.verbs) cause='the rdma-core headers are not installed' ;;
         libfabric.rocm) cause='no hsa/hsa_ext_amd.h under /opt/rocm-7.2.4' ;;
@@ -31,6 +32,8 @@ suspect() {
         openmpi.rocm) cause='no usable HIP headers or libamdhip64 under /opt/rocm-7.2.4' ;;
         openmpi.fortran) cause='the Fortran compiler does not work' ;;
         openmpi.romio) cause='the configure script of ROMIO failed' ;;
+        openmpi.avx) cause='the compiler does not take AVX intrinsics' ;;
+        openmpi.zlib) cause='the zlib headers are not installed' ;;
         openmpi.oshmem) cause='UCX was not found, and OpenSHMEM has no other transport' ;;
         openmpi.cma) cause='the C library has no process_vm_readv' ;;
         openmpi.slurm) cause='configure left the Slurm launcher out' ;;

@@ -3,17 +3,19 @@
 # For prove.sh: what the proofs of libfabric look for, and what they suspect when one fails.
 owner=libfabric
 packages=libfabric
+libraries=libfabric
 ours=libfabric
 stubs=/stubs
 gpu='libcudart|libcuda|libnvidia-ml'
 indirect_too=yes
-all_clues='verbs cuda cudart nvidia'
+all_clues='verbs shm cuda cudart nvidia'
 
 find_in_link_settings() { grep -rE --include='*.pc' -e "$@"; }
 
 suspect() {
     case $1 in
         libfabric.verbs) cause='the rdma-core headers are not installed' clues=verbs ;;
+        libfabric.shm) cause='the C library has no shm_open or process_vm_readv' clues=shm ;;
         libfabric.cuda) cause='no cuda_runtime.h under /usr/local/cuda-12.9' clues='cuda cudart nvidia' ;;
         libfabric) cause='a library that it needs is missing' clues='' ;;
     esac

@@ -67,7 +67,7 @@
 - {params_file: etc/a, params: [{/name: [a, b], value: b}]}
 - {params_file: etc/a, params: [{name: a, /value: [b, c]}]}
 - {params_file: etc/a, params: [{name: a, value: b, +why: Because.}]}
-- {+params: [{name: a, value: b}], _says: Add `params_file`}
+- {+params: [{name: a, value: b}], _says: "`params` has no effect"}
 - {+before_build: [{run: touch a}]}
 - {+after_install: [{run: touch a}]}
 - {after_install: [{/run: [touch a, touch b]}]}
