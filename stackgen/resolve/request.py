@@ -130,13 +130,12 @@ class Request:
         )
 
     def candidates(self, name: str) -> list[str]:
-        """Known releases, the most wanted first. The target stays within the series of its default."""
-        recipe = self.catalog.recipe(name)
-        releases = recipe.releases
+        """Known releases, the most wanted first. The target stays within its newest series."""
+        releases = self.catalog.recipe(name).releases
         earlier = self.stack.earlier.get(name) if isinstance(self.stack, ReopenedStack) else None
         if earlier and earlier in releases:
             return list(dict.fromkeys([earlier, *self._usual_candidates(name, earlier)]))
-        return self._usual_candidates(name, next(iter(_preferred(recipe) or releases), "0"))
+        return self._usual_candidates(name, next(iter(releases), "0"))
 
     def _usual_candidates(self, name: str, newest: str) -> list[str]:
         recipe = self.catalog.recipe(name)

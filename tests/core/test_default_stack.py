@@ -21,11 +21,9 @@ def test_the_defaults_are_the_releases_that_were_built_together(cli):
     assert messages == ""
 
 
-@pytest.mark.parametrize("target", ["hwloc", "openmpi"])
-def test_a_release_that_we_did_not_build_is_no_default_but_a_sites_newer_one_is(cli, target):
-    assert explain(cli, target)[0]["hwloc"]["version"] == "2.14.0"
+def test_a_newer_release_that_a_site_adds_is_its_default(cli):
     write("site/hwloc/releases.tsv", f"version\tsha256\n2.16.0\t{'0' * 64}\n")
-    assert explain(cli, target, "--recipes", "site")[0]["hwloc"]["version"] == "2.16.0"
+    assert explain(cli, "openmpi", "--recipes", "site")[0]["hwloc"]["version"] == "2.16.0"
 
 
 def test_ucx_is_built_with_hips_headers_in_every_format(cli):
