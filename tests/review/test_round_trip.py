@@ -12,6 +12,7 @@ from stackgen.resolve.planner import resolve
 from stackgen.review.importing.importer import import_stack
 from stackgen.review.lint.checks import lint
 from stackgen.review.read.files import read_build_text
+from tests.core.helpers import DISTROS
 from tests.review.support import facts
 
 AXES = "matrix: {gpu: [none, cuda, rocm, 'cuda,rocm'], arch: [x86_64, aarch64]}"
@@ -40,7 +41,7 @@ def whole_matrix():
     catalog = facts().catalog
     newest = {version.rpartition(".")[0]: version for version in reversed(catalog.recipe("openmpi").releases)}
     for target in [*(f"openmpi@{version}" for version in newest.values()), "ucx", "libfabric", "hwloc"]:
-        for distro in catalog.distro_names:
+        for distro in DISTROS:
             yield f"target: {target}\ndistro: {distro}\n{AXES}"
 
 

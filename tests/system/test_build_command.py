@@ -16,7 +16,7 @@ from tests.support import STACKGEN, wait_for
 pytestmark = pytest.mark.tools
 
 TAG = "localhost/stackgen-test-tiny:1"
-DNF_IMAGE = "localhost/stackgen-test-dnf:1"
+DNF_IMAGE = "localhost/stackgen-test-dnf:2"
 PREFIX = host.INSTALL / "tiny"
 
 # Debian's rpm database is empty, so one package stands for the tools that apt has installed.
@@ -33,7 +33,7 @@ Provides: pkgconf-pkg-config tar xz
 """
 DNF_SETUP = """\
 apt-get update
-apt-get install -y --no-install-recommends createrepo-c dnf file make rpm
+apt-get install -y --no-install-recommends binutils createrepo-c dnf file make rpm
 rpmbuild -bb --define '_rpmdir /repository' /system.spec
 createrepo_c /repository
 mkdir -p /etc/yum.repos.d /etc/dnf/vars
