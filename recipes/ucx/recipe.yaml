@@ -36,13 +36,15 @@ cflags:
   - {flag: -Wno-error, gcc: ">=14", version: <1.19}
   - {flag: -Wno-error, gcc: ">=15", version: <1.22}
 cxxflags:
-  - {flag: -includecstdint, gcc: ">=13", version: <1.14,
-     why: "A test program of UCX before 1.14 lacks an include that GCC 13's headers do not make up for."}
   - {flag: -Wno-error, gcc: ">=10", version: <1.13}
   - {flag: -Wno-error, gcc: ">=13", version: <1.15}
   - {flag: -Wno-error, gcc: ">=14", version: <1.19}
   - {flag: -Wno-error, gcc: ">=15", version: <1.22}
   - {flag: -Wno-error, gcc: ">=16", version: <1.23}
+before_build:
+  # No flag can do this, as configure overwrites CXXFLAGS with CFLAGS.
+  - {run: "sed -i '1i #include <cstdint>' test/apps/sockaddr/sa_util.h", gcc: ">=13", version: <1.14,
+     why: "A test program of UCX before 1.14 lacks an include that GCC 13's headers do not make up for."}
 proof:
   - file: bin/ucx_info
   - {run: ucx_info -v}

@@ -79,7 +79,12 @@ def test_a_release_gets_the_flags_that_its_compiler_calls_for(cli, target, gcc, 
 
 
 def test_ucxs_test_program_gets_its_missing_header(cli):
-    assert compiler_flags(cli, "ucx@1.13.1", 13, "CXXFLAGS") == "-includecstdint -Wno-error"
+    for target, gcc, is_added in (
+        ("ucx@1.13.1", 13, True),
+        ("ucx@1.13.1", 12, False),
+        ("ucx@1.14.0", 13, False),
+    ):
+        assert ("#include <cstdint>" in rendered(cli, stack(target, gcc))) == is_added
     assert compiler_flags(cli, "ucx@1.14.0", 13, "CXXFLAGS") == "-Wno-error"
 
 
