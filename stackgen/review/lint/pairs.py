@@ -157,6 +157,9 @@ def _pairings(facts: ReadingFacts, package: WrittenPackage, situation: Situation
     for constraint in filter(_is_pairing, recipe.constraints):
         yield _Pairing(constraint, constraint.severity, constraint.why, constraint.fix, package.line)
     yield from _missing_compiler_flags(package, recipe)
+    for step in () if package.source.edits else filter(_is_pairing, recipe.before_build):
+        fix = f"Run {'; '.join(step.run)} in the source first, or use another release."
+        yield _Pairing(step, "warning", step.why, fix, package.line)
     said = feature_flags(facts, package)
     for name in sorted(situation.features[package.name] & set(recipe.features)):
         feature = recipe.features[name]
