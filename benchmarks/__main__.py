@@ -24,6 +24,8 @@ def main() -> int:
     for name in args.names:
         if name not in QUICK + SLOW:
             parser.error(f"there is no benchmark {name!r}; choose from {', '.join(QUICK + SLOW)}")
+    if ("messages" in args.names) != bool(args.image):
+        parser.error("messages and --image go together: build NAME:devel and NAME:runtime with Buildah first")
     machine = f"{os.cpu_count()} {platform.machine()} cores, load {os.getloadavg()[0]:.1f}"
     print(f"{machine}, Python {platform.python_version()}, hpccm {version('hpccm')}", file=sys.stderr)
     print("| measure | result | target | verdict |\n|---|---|---|---|", flush=True)

@@ -34,9 +34,8 @@ MEASURES = (
 )
 
 
-def measure(image: str | None = None) -> list[Row]:
-    """`image` has the tags devel and runtime. Without it, one is built from the registries' sources."""
-    image = image or _build_image()
+def measure(image: str) -> list[Row]:
+    """`image` is in Buildah's store, with the tags devel and runtime."""
     if not (_THEIRS / "bin/mpirun").exists():
         host.install_from_conda_forge(_THEIRS, f"openmpi={THEIR_VERSION}")
     source = shutil.copy(Path(__file__).with_name("messages.c"), WORK)
@@ -58,18 +57,6 @@ def measure(image: str | None = None) -> list[Row]:
         _row(kind, [(ours[index], theirs[index]) for ours, theirs in pairs])
         for index, kind in enumerate(MEASURES)
     ]
-
-
-def _build_image() -> str:
-    stack = {
-        "name": "messages",
-        "target": "openmpi",
-        "distro": "debian13",
-        "without": ["fortran", "oshmem", "romio"],
-        "image": {"base": host.base_image(13)},
-        "packages": stacks.image_sources(),
-    }
-    return f"localhost/{stacks.build_once(stack, stacks.build_image).name}"
 
 
 def _in_turns(

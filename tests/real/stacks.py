@@ -77,15 +77,6 @@ def cpu_stack():
     }
 
 
-def image_sources():
-    return {
-        "hwloc": source("hwloc-current"),
-        "ucx": source("ucx"),
-        "libfabric": source("libfabric"),
-        "openmpi": source("openmpi5"),
-    }
-
-
 def _image_stack(name, gpu, sdk):
     """On Debian 13 with one GPU. Each stage installs from the stand-in only the parts that its recipe declares."""
     return {
@@ -96,7 +87,13 @@ def _image_stack(name, gpu, sdk):
         "without": ["oshmem", "romio"],
         "toolchain": dict.fromkeys(("cflags", "cxxflags", "fcflags"), host.QUICK_FLAGS),
         "image": {"base": host.base_image(13)},
-        "packages": {**image_sources(), gpu: sdk},
+        "packages": {
+            "hwloc": source("hwloc-current"),
+            "ucx": source("ucx"),
+            "libfabric": source("libfabric"),
+            "openmpi": source("openmpi5"),
+            gpu: sdk,
+        },
     }
 
 
