@@ -42,7 +42,9 @@ def whole_matrix():
     newest = {version.rpartition(".")[0]: version for version in reversed(catalog.recipe("openmpi").releases)}
     for target in [*(f"openmpi@{version}" for version in newest.values()), "ucx", "libfabric", "hwloc"]:
         for distro in DISTROS:
-            yield f"target: {target}\ndistro: {distro}\n{AXES}"
+            # CI has time for one distro of each family.
+            marks = () if distro in ("el9", "ubuntu24.04") else pytest.mark.long
+            yield pytest.param(f"target: {target}\ndistro: {distro}\n{AXES}", marks=marks)
 
 
 def flags_of(plan):
