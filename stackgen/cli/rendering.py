@@ -9,11 +9,10 @@ from stackgen.base.signals import signals_as_interrupts
 from stackgen.cli.stack_options import plan_and_warn
 from stackgen.cli.terminal import tell, warn
 from stackgen.load.stackfile import is_stack_file
-from stackgen.model.plan import Plan
 from stackgen.model.stack import Stack
 from stackgen.render.changes import STACK_FILE, Changes
 from stackgen.render.folder import FolderWriter
-from stackgen.render.left_out import left_out_note
+from stackgen.render.left_out import notes_of
 from stackgen.render.output import Output, Receiver, inputs_of, is_skipped
 from stackgen.resolve.entries import Entry, Planned, default_folder
 
@@ -70,11 +69,6 @@ class Rendering:
             self._skipped.append(f"note: skipped {entry.folder}: {entry.plan.distro_name} does not use RPM")
         self.notes |= dict.fromkeys(notes_of(entry.plan, self._formats, self._in_container))
         self._output.add(entry)
-
-
-def notes_of(plan: Plan, formats: Sequence[str], in_container: bool = False) -> list[str]:
-    left_out = left_out_note(plan, formats, in_container)
-    return [*plan.notes, left_out] if left_out else list(plan.notes)
 
 
 def _stack_file(argument: str) -> str | None:

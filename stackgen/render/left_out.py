@@ -8,6 +8,11 @@ _BUILDS = ("rpm", "dockerfile", "apptainer")
 _IMAGES = ("dockerfile", "apptainer")
 
 
+def notes_of(plan: Plan, formats: Sequence[str], in_container: bool = False) -> list[str]:
+    left_out = left_out_note(plan, formats, in_container)
+    return [*plan.notes, left_out] if left_out else list(plan.notes)
+
+
 def left_out_note(plan: Plan, formats: Sequence[str], in_container: bool = False) -> str | None:
     """A note, as one stack file may serve several formats. RPMs built `in_container` use its base too."""
     keys: list[str] = []

@@ -3,14 +3,13 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
 
 from stackgen.base.errors import EXIT_FAILED, EXIT_OK, StackgenError
-from stackgen.cli.rendering import Rendering, notes_of
 from stackgen.cli.stack_options import add_stack_options, only_entry, plan_and_warn, stack_from_args
 from stackgen.cli.terminal import show, tell, warn
 from stackgen.model.stack import Stack
 from stackgen.render.formats import FORMATS, render_format
+from stackgen.render.left_out import notes_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,9 +37,14 @@ def run(args: argparse.Namespace) -> int:
         warn(f"--force has no effect with {'--stdout' if args.stdout else '--check'}, which writes no file")
     if args.stdout:
         return _print(args, stack)
+    return _check(args, stack) if args.check else _write(args, stack)
+
+
+def _write(args: argparse.Namespace, stack: Stack) -> int:
+    # Imported here, as --stdout has no use for what writes a folder.
+    from stackgen.cli.rendering import Rendering
+
     rendering = Rendering(args, stack, args.format)
-    if args.check:
-        return _check(rendering, stack.recipes)
     with rendering.staged() as (_, folder, all_changes):
         pass
     for note in rendering.notes:
@@ -67,14 +71,15 @@ def _print(args: argparse.Namespace, stack: Stack) -> int:
     return EXIT_OK
 
 
-def _check(rendering: Rendering, recipe_dirs: Sequence[str]) -> int:
+def _check(args: argparse.Namespace, stack: Stack) -> int:
+    from stackgen.cli.rendering import Rendering
     from stackgen.cli.stale import StaleFiles
 
     stale = StaleFiles()
-    _, output = rendering.compare(stale.start)
+    _, output = Rendering(args, stack, args.format).compare(stale.start)
     if not stale.changes:
         tell(f"{output.folder} is up to date")
         return EXIT_OK
-    stale.show(recipe_dirs)
+    stale.show(stack.recipes)
     tell("The rendered files are stale. Run the same command without --check, and commit the result.")
     return EXIT_FAILED
