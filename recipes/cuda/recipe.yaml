@@ -16,6 +16,30 @@ any_patch: true
 releases: {12.0, 12.1, 12.2, 12.3, 12.4, 12.5, 12.6, 12.8, 12.9, 13.0, 13.1, 13.2, 13.3, 13.4, 13.5}
 prefer: 12.9.*  # the last that supports V100, and it runs on older drivers than 13
 
+device_code:
+  # Code for sm_80 also runs on sm_86 and sm_89.
+  targets:
+    - {name: sm_60, version: <13, also_called: [p100]}
+    - {name: sm_61, version: <13}
+    - {name: sm_70, version: <13, also_called: [v100]}
+    - {name: sm_75, also_called: [t4]}
+    - {name: sm_80, default: true, also_called: [a100, a30]}
+    - {name: sm_86, also_called: [a40, a10]}
+    - {name: sm_87}
+    - {name: sm_89, also_called: [l4, l40, l40s]}
+    - {name: sm_90, default: true, also_called: [h100, h200, gh200]}
+    - {name: sm_100, default: true, version: ">=12.8", also_called: [b200, gb200]}
+    - {name: sm_103, version: ">=12.9", also_called: [b300]}
+    - {name: sm_110, version: ">=13"}
+    - {name: sm_120, version: ">=12.8"}
+    - {name: sm_121, version: ">=12.9"}
+  spellings:
+    targets: "{target}"
+    target_numbers: "{number}"
+    cmake_targets: {each: "{number}", between: ";"}
+    target_flags: {each: "-gencode=arch=compute_{number},code={target}", between: " "}
+  lister: "{root}/bin/cuobjdump --list-elf"
+
 vendor:
   root: /usr/local/cuda-{major}.{minor}
   # Fingerprints are as other projects' public build files record them.
@@ -59,19 +83,30 @@ vendor:
       prerequisites: [ca-certificates]
   arch_names: {aarch64: sbsa}
   packages:
-    - {part: cudart, run: "cuda-cudart-{major}-{minor}"}
-    - {part: [headers, cudart], family: rpm, build: "cuda-cudart-devel-{major}-{minor}"}
-    - {part: [headers, cudart], family: deb, build: "cuda-cudart-dev-{major}-{minor}"}
+    - {part: [cudart, nvcc], run: "cuda-cudart-{major}-{minor}"}
+    - {part: [headers, cudart, nvcc], family: rpm, build: "cuda-cudart-devel-{major}-{minor}"}
+    - {part: [headers, cudart, nvcc], family: deb, build: "cuda-cudart-dev-{major}-{minor}"}
     # cuda_runtime.h includes crt/*.h.
-    - {part: [headers, cudart], version: ">=12.2", build: "cuda-crt-{major}-{minor}"}
-    - {part: [headers, cudart], version: <12.2, build: "cuda-nvcc-{major}-{minor}"}
+    - {part: [headers, cudart, nvcc], version: ">=12.2", build: "cuda-crt-{major}-{minor}"}
+    - {part: [headers, cudart, nvcc], version: <12.2, build: "cuda-nvcc-{major}-{minor}"}
     # Stubs to link against; neither package holds a driver.
     - {part: driver, family: rpm, build: "cuda-driver-devel-{major}-{minor}"}
     - {part: driver, family: deb, build: "cuda-driver-dev-{major}-{minor}"}
     - {part: nvml, family: rpm, build: "cuda-nvml-devel-{major}-{minor}"}
     - {part: nvml, family: deb, build: "cuda-nvml-dev-{major}-{minor}"}
+    # cuobjdump is for the proofs of the GPU targets.
+    - {part: nvcc, on_request: true, build: ["cuda-nvcc-{major}-{minor}", "cuda-cuobjdump-{major}-{minor}"]}
 
 constraints:
+  - &gcc {severity: error, with: cuda.nvcc, version: <12.4, gcc: ">=13", why: "Its nvcc accepts GCC up to 12.",
+     fix: "Give `toolchain` an older GCC, or use another distro."}
+  - {<<: *gcc, version: ">=12.4,<12.8", gcc: ">=14", why: "Its nvcc accepts GCC up to 13."}
+  - {<<: *gcc, version: ">=12.8,<13", gcc: ">=15", why: "Its nvcc accepts GCC up to 14."}
+  - {<<: *gcc, version: ">=13,<13.4", gcc: ">=16", why: "Its nvcc accepts GCC up to 15."}
+  - {severity: error, with: cuda.nvcc, version: <13, glibc: ">=2.41",
+     why: "Its nvcc rejects the cospi and sinpi that glibc declares from 2.41."}
+  - {severity: error, with: cuda.nvcc, version: ">=13,<13.2", glibc: ">=2.42",
+     why: "Its nvcc rejects the rsqrt that glibc declares from 2.42."}
   - {severity: warning, from: {cuda: vendor}, distro: el10, version: <13,
      why: "We have seen NVIDIA's packages for EL 10 from CUDA 13.0 only."}
   - {severity: warning, from: {cuda: vendor}, distro: debian13, version: <13.1,

@@ -3,6 +3,7 @@ also_called: [trixie, debian-trixie]
 family: deb
 base: docker.io/library/debian:13
 gcc: 14
+glibc: 2.41
 os_release: {id: debian, version: 13}
 packages:  # renamed for the 64-bit time_t
   libcurl: {build: [libcurl4-openssl-dev], run: [libcurl4t64]}

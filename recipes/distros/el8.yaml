@@ -3,6 +3,7 @@ also_called: [rocky8, rockylinux8, rhel8, redhat8]
 family: rpm
 base: docker.io/rockylinux/rockylinux:8
 gcc: 8
+glibc: 2.28
 os_release: {id: [rhel, ol], version: 8}
 build_repositories: [powertools]
 packages:

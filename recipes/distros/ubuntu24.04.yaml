@@ -3,6 +3,7 @@ also_called: [ubuntu2404, ubuntu24, noble, ubuntu-noble]
 family: deb
 base: docker.io/library/ubuntu:24.04
 gcc: 13
+glibc: 2.39
 os_release: {id: ubuntu, version: 24.04}
 packages:  # renamed for the 64-bit time_t
   libcurl: {build: [libcurl4-openssl-dev], run: [libcurl4t64]}

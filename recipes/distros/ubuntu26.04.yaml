@@ -3,6 +3,7 @@ also_called: [ubuntu2604, ubuntu26, resolute, ubuntu-resolute]
 family: deb
 base: docker.io/library/ubuntu:26.04
 gcc: 15.2
+glibc: 2.43
 os_release: {id: ubuntu, version: 26.04}
 packages:  # as in Ubuntu 24.04; only libevent's name is confirmed for this release
   libcurl: {build: [libcurl4-openssl-dev], run: [libcurl4t64]}

@@ -16,6 +16,21 @@ releases: {6.0.0, 6.0.2, 6.1.0, 6.1.1, 6.1.2, 6.2.0, 6.2.1, 6.2.2, 6.2.4, 6.3.0,
            7.2.0, 7.2.1, 7.2.2, 7.2.3, 7.2.4, 7.14, 10.0, 10.1}
 prefer: 7.2.*  # the last whose run-time libraries come without the compiler
 
+device_code:
+  targets:
+    - {name: gfx906, also_called: [mi50]}
+    - {name: gfx908, also_called: [mi100]}
+    - {name: gfx90a, default: true, also_called: [mi210, mi250, mi250x]}
+    - {name: gfx942, default: true, version: ">=6", also_called: [mi300, mi300a, mi300x, mi325x]}
+    - {name: gfx950, default: true, version: ">=7", also_called: [mi350x, mi355x]}
+    - {name: gfx1030}
+    - {name: gfx1100, also_called: [w7800, w7900]}
+  spellings:
+    targets: "{target}"
+    cmake_targets: {each: "{target}", between: ";"}
+    target_flags: {each: "--offload-arch={target}", between: " "}
+  lister: grep -aoE "amdgcn-amd-amdhsa--gfx[0-9a-f]+"
+
 vendor:
   root: /opt/rocm-{version}
   # The fingerprint is as other projects' public build files record it.
@@ -87,12 +102,14 @@ vendor:
     - {part: hsa, version: <7.3, family: deb, build: hsa-rocr-dev, run: hsa-rocr}
     - {part: hsakmt, version: <6.3, family: rpm, build: hsakmt-roct-devel}
     - {part: hsakmt, version: <6.3, family: deb, build: hsakmt-roct-dev}
-    - {part: hip, version: <7.3, family: rpm, build: hip-devel, run: hip-runtime-amd}
-    - {part: hip, version: <7.3, family: deb, build: hip-dev, run: hip-runtime-amd}
+    - {part: [hip, hipcc], version: <7.3, family: rpm, build: hip-devel, run: hip-runtime-amd}
+    - {part: [hip, hipcc], version: <7.3, family: deb, build: hip-dev, run: hip-runtime-amd}
+    - {part: hipcc, on_request: true, version: <7.3, build: [hipcc, rocm-llvm, rocm-device-libs]}
+    - {part: hipcc, on_request: true, version: ">=7.3", build: "amdrocm-llvm{major}.{minor}"}
     - {part: smi, version: <7.3, build: rocm-smi-lib, run: rocm-smi-lib}
-    - {part: [hsa, hip], version: ">=7.3", run: "amdrocm-runtime{major}.{minor}"}
-    - {part: [hsa, hip], version: ">=7.3", family: rpm, build: "amdrocm-runtime-devel{major}.{minor}"}
-    - {part: [hsa, hip], version: ">=7.3", family: deb, build: "amdrocm-runtime-dev{major}.{minor}"}
+    - {part: [hsa, hip, hipcc], version: ">=7.3", run: "amdrocm-runtime{major}.{minor}"}
+    - {part: [hsa, hip, hipcc], version: ">=7.3", family: rpm, build: "amdrocm-runtime-devel{major}.{minor}"}
+    - {part: [hsa, hip, hipcc], version: ">=7.3", family: deb, build: "amdrocm-runtime-dev{major}.{minor}"}
     - {part: smi, version: ">=7.3,<10.1", build: "amdrocm-base{major}.{minor}", run: "amdrocm-base{major}.{minor}"}
     # ROCm SMI is gone from 10.1, which leaves AMD SMI.
     - {part: smi, version: ">=10.1", build: "amdrocm-amdsmi{major}.{minor}", run: "amdrocm-amdsmi{major}.{minor}"}

@@ -18,7 +18,7 @@ from stackgen.model.stack import PackageChoice, Stack
 from stackgen.resolve.entries import Entry, Planned, default_folder, plan_stack
 
 _OVERRIDES = (
-    *("gpu", "distro", "arch", "pin", "with", "without", "flag", "from"),
+    *("gpu", "gpu_arch", "distro", "arch", "pin", "with", "without", "flag", "from"),
     *("recipes", "templates", "name", "prefix", "release", "base"),
 )
 
@@ -29,6 +29,9 @@ def add_stack_options(parser: argparse.ArgumentParser, metavar: str = "STACK") -
     )
     group = parser.add_argument_group("stack options (they override the stack file)")
     group.add_argument("--gpu", action="append", help="none (the default), or GPUs as in cuda or cuda,rocm")
+    group.add_argument(
+        "--gpu-arch", metavar="TARGETS", action="append", help="compile device code for these, as sm_80,sm_90"
+    )
     group.add_argument("--distro", metavar="NAME", help="default: el9")
     group.add_argument("--arch", help="x86_64 (the default) or aarch64")
     for option, value, text in (
@@ -52,7 +55,7 @@ def stack_from_args(args: argparse.Namespace) -> Stack:
     given = vars(args)
 
     def values(option: str, kind: object = str) -> list[str]:
-        written = given[option] or []
+        written = given[option.replace("-", "_")] or []
         return [
             convert_text(text, kind, f"--{option}")
             for text in ([written] if isinstance(written, str) else written)
@@ -73,6 +76,8 @@ def stack_from_args(args: argparse.Namespace) -> Stack:
     keys: dict[str, Any] = {key: value for key, kind in kinds.items() for value in values(key, kind)}
     if args.gpu:
         keys["gpu"] = tuple(values("gpu", scalars.Word))
+    if args.gpu_arch:
+        keys["gpu_arch"] = tuple(values("gpu-arch", scalars.Word))
     keys["recipes"] = (*stack.recipes, *values("recipes"))
     keys["templates"] = (*stack.templates, *values("templates"))
     stack = with_keys(stack, keys)

@@ -85,7 +85,11 @@ def _in_condition(condition: Condition, catalog: Catalog) -> Iterator[Idle]:
         for word in words:
             owner = word.rpartition(".")[0]
             owners = [name for name in catalog.providers(owner) or [owner] if name in catalog.package_names]
-            known = [f"{owner}.{other}" for name in owners for other in catalog.recipe(name).features]
+            known = [
+                f"{owner}.{other}"
+                for name in owners
+                for other in (*catalog.recipe(name).features, *catalog.outlines[name].parts)
+            ]
             if owner and word not in known:
                 yield word, key, _unknown("feature", word, known)
 

@@ -88,11 +88,15 @@ def _lone_choices(recipe: Recipe) -> Iterator[StackgenError]:
 
 def _is_whole(proof: Proof) -> bool:
     kinds = [kind for kind in (proof.define, proof.file, proof.run) if kind]
-    details_fit = (proof.file or not (proof.links or proof.contains)) and (proof.run or not proof.shows)
-    return len(kinds) == 1 and bool(details_fit) and not (proof.links and proof.contains)
+    of_file = [detail for detail in (proof.links, proof.contains, proof.targets_of) if detail]
+    details_fit = (proof.file or not of_file) and (proof.run or not proof.shows)
+    return len(kinds) == 1 and bool(details_fit) and len(of_file) <= 1
 
 
 def _malformed(proof: Proof, place: Place) -> StackgenError:
     text = proof.define or proof.file or proof.run or proof.shows or proof.links or proof.contains
-    hint = "Give `define`; or `file`, perhaps with `links` or `contains`; or `run`, perhaps with `shows`."
+    hint = (
+        "Give `define`; or `file`, perhaps with `links`, `contains` or `targets_of`; "
+        "or `run`, perhaps with `shows`."
+    )
     return StackgenError("a proof must be of one kind", place_of(text) or place, hint)

@@ -23,6 +23,7 @@ class Situation(Struct, kw_only=True):
     family: str | None = None
     distros: tuple[str, ...] = ()
     gcc: str | None = None
+    glibc: str | None = None
     versions: dict[str, str | None] = {}
     origins: dict[str, str] = {}
     features: dict[str, set[str]] = {}
@@ -41,6 +42,8 @@ class Situation(Struct, kw_only=True):
         if condition.family and condition.family != self.family:
             return False
         if condition.distro and not any(map(self._is_distro, condition.distro)):
+            return False
+        if condition.glibc and not _within(self.glibc, condition.glibc):
             return False
         return not condition.gcc or _within(self.gcc, condition.gcc)
 
@@ -75,7 +78,7 @@ class Situation(Struct, kw_only=True):
         return (item for item in items if self.holds(item, package))
 
     def has(self, feature: str, package: str) -> bool:
-        """`feature` is one of `package`, or PACKAGE.FEATURE."""
+        """`feature` is one of `package`, or PACKAGE.FEATURE. An SDK's are the parts that are needed."""
         owner, _, name = feature.rpartition(".")
         return name in self.features.get(owner or package, ())
 

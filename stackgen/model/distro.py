@@ -39,6 +39,7 @@ class Distro(Table, frozen=True, kw_only=True):
     manager: Name | None = None
     base: ImageName
     gcc: VersionText
+    glibc: VersionText | None = None
     os_release: OsRelease | None = None
     build_repositories: tuple[Name, ...] = ()
     packages: dict[Name, SystemNames] = {}

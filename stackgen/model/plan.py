@@ -154,6 +154,8 @@ class Package(Frozen, frozen=True, kw_only=True):
     params: tuple[Setting, ...] = ()
     configure_proofs: tuple[PlannedProof, ...] = ()
     install_proofs: tuple[PlannedProof, ...] = ()
+    # Of the installed files too, but with what only the builder has.
+    builder_proofs: tuple[PlannedProof, ...] = ()
     links: LinkChecks = LinkChecks()
     packaging: Packaging | None = None
     plugins: tuple[Plugins, ...] = ()
@@ -249,6 +251,8 @@ class Plan(Frozen, frozen=True, kw_only=True):
     target: str
     namesake: str
     gpu: tuple[str, ...]
+    # Empty for an SDK that compiles no device code here.
+    gpu_arch: tuple[str, ...]
     distro_name: str
     distro: Distro
     arch: str

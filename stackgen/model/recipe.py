@@ -32,6 +32,7 @@ class Condition(Table, frozen=True, kw_only=True):
     family: Family | None = None
     distro: tuple[Word, ...] = ()
     gcc: Range | None = None
+    glibc: Range | None = None
     with_: tuple[Name, ...] = field(default=(), name="with")
     with_any: tuple[Name, ...] = ()
     without: tuple[Name, ...] = ()
@@ -61,6 +62,8 @@ class System(Condition, frozen=True, kw_only=True):
 
     need: Name | None = None
     part: tuple[Name, ...] = ()
+    # Only for a need that names one of its parts.
+    on_request: bool = False
     build: tuple[SystemPackage, ...] = ()
     run: tuple[SystemPackage, ...] = ()
 
@@ -95,7 +98,10 @@ class Constraint(Condition, frozen=True, kw_only=True):
 
 
 class Proof(Condition, frozen=True, kw_only=True):
-    """`define` in a `header` of the build tree; a `file`, which `links` or `contains`; `run` that `shows`."""
+    """`define` in a `header` of the build tree; a `file`, which `links` or `contains`; `run` that `shows`.
+
+    In a plan, a `file` with `targets_of` has the SDK's lister as `run`, and the targets as `shows`.
+    """
 
     define: Variable | None = None
     header: str = "config.h"
@@ -104,6 +110,9 @@ class Proof(Condition, frozen=True, kw_only=True):
     contains: str | None = None
     run: str | None = None
     shows: str | None = None
+    targets_of: Name | None = None
+    # It needs what only the builder has, so neither the final image nor `verify` repeats it.
+    on_builder: bool = False
 
 
 class Piece(Table, frozen=True, kw_only=True):
@@ -181,6 +190,32 @@ class Packaged(Table, frozen=True, kw_only=True):
     setup: tuple[Step, ...] = ()
 
 
+class GpuTarget(Condition, frozen=True, kw_only=True):
+    shorthand = "name"
+
+    name: Name
+    default: bool = False
+    # Products, for "did you mean".
+    also_called: tuple[Name, ...] = ()
+
+
+class Spelling(Table, frozen=True, kw_only=True):
+    """How a build system wants a list of targets. `each` has {target}, as sm_90, or {number}, as 90."""
+
+    shorthand = "each"
+
+    each: str
+    between: str = ","
+
+
+class DeviceCode(Table, frozen=True, kw_only=True):
+    """What an SDK's compiler builds for. `lister` is a command that names the targets in a file."""
+
+    targets: tuple[GpuTarget, ...]
+    spellings: dict[Name, Spelling] = {}
+    lister: str
+
+
 class Release(Table, frozen=True, kw_only=True):
     shorthand = "sha256"
 
@@ -217,6 +252,7 @@ class Recipe(Piece, frozen=True, kw_only=True):
     names_stack: bool = False
     banner: str = "{major}.{minor}"
     gpu: bool = False
+    device_code: DeviceCode | None = None
     also_called: tuple[Name, ...] = ()
     arches: tuple[Arch, ...] = ()
     releases: dict[VersionText, Release] = {}

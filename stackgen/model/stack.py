@@ -127,6 +127,7 @@ class Asked(Table, frozen=True, kw_only=True):
     distro: Word | None = None
     prefix: Prefix | None = None
     base: ImageName | None = None
+    gpu_arch: tuple[Word, ...] = ()
     with_: tuple[Name, ...] = field(default=(), name="with")
     without: tuple[Name, ...] = ()
     packages: dict[Name, AskedPackage] = {}
@@ -145,6 +146,7 @@ class Stack(Table, frozen=True, kw_only=True):
     release: Release = "1"
     target: Word
     gpu: tuple[Word, ...] = ()
+    gpu_arch: tuple[Word, ...] = ()
     distro: Word = Unsaid.DISTRO
     arch: Name = "x86_64"
     prefix: Prefix | None = None

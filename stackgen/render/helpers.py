@@ -57,7 +57,7 @@ class Helpers:
 
     def proofs_of(self, package: Package) -> Helper:
         """A file for each package, so that a change to one rebuilds no other."""
-        suspicions = _suspicions(package.configure_proofs + package.install_proofs)
+        suspicions = _suspicions(package.configure_proofs + package.install_proofs + package.builder_proofs)
         text = self._templates.fill_once(
             "steps/package.proofs.sh.j2",
             owner=package.name,

@@ -16,6 +16,7 @@ from stackgen.load.secrets import secrets_in_copies, stack_without_secrets
 from stackgen.model.plan import Notice, Plan
 from stackgen.model.stack import Stack
 from stackgen.resolve.flags import unread_releases
+from stackgen.resolve.gpu_targets import for_its_gpus
 from stackgen.resolve.on_demand import OnDemand
 from stackgen.resolve.planner import resolve
 from stackgen.resolve.unused import unused_input
@@ -98,6 +99,8 @@ class _EntryPlanner:
             self._warnings += tuple(Notice(message=text) for text in site_warnings(stack, self._catalog))
 
     def entry(self, folder: str, combination: Stack) -> Entry:
+        if self.stack.matrix and self.stack.matrix.gpu and combination.gpu_arch:
+            combination = for_its_gpus(combination, self._catalog)
         plan = resolve(combination, self._catalog, in_matrix=bool(folder))
         unused = () if folder else tuple(Notice(message=text) for text in unused_input(combination, plan))
         plan = replace(

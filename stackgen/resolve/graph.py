@@ -59,6 +59,7 @@ class _Walk:
             family=request.distro.family,
             distros=request.catalog.lineage(request.stack.distro),
             gcc=request.gcc,
+            glibc=request.distro.glibc,
         )
 
     def run(self) -> Graph:
@@ -101,6 +102,7 @@ class _Walk:
             for need, cause in self.needs_of(package, word):
                 package.needs.append(need)
                 self.visit(need.name, (*chain, name), cause)
+                self.situation.features.setdefault(need.name, set()).update(need.parts)
         self.packages[name] = package
 
     def needs_of(self, package: ChosenPackage, word: str) -> Iterator[tuple[Need, str]]:

@@ -44,10 +44,12 @@ class PackageMaker:
         package = self.outline(chosen)
         if chosen.origin in ("source", "vendor"):
             proofs = choose_proofs(chosen, self.graph, self.placeholders)
+            of_files = [item for item in proofs if not item.proof.define]
             package = replace(
                 package,
                 configure_proofs=tuple(item for item in proofs if item.proof.define),
-                install_proofs=tuple(item for item in proofs if not item.proof.define),
+                install_proofs=tuple(item for item in of_files if not item.proof.on_builder),
+                builder_proofs=tuple(item for item in of_files if item.proof.on_builder),
             )
         if chosen.origin == "source":
             package = self.as_built(chosen, package)

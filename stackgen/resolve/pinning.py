@@ -15,7 +15,11 @@ from stackgen.resolve.system import unique
 
 
 def pinned_stack(
-    request: Request, graph: Graph, identity: StackIdentity, packages: Sequence[Package]
+    request: Request,
+    graph: Graph,
+    identity: StackIdentity,
+    packages: Sequence[Package],
+    gpu_arch: Sequence[str],
 ) -> Stack:
     stack = request.stack
     return Stack(
@@ -23,6 +27,7 @@ def pinned_stack(
         release=stack.release,
         target=request.target,
         gpu=request.gpus or ("none",),
+        gpu_arch=unique(_pinned_targets(request, gpu_arch)),
         distro=str(stack.distro),
         arch=request.arch,
         prefix=identity.prefix,
@@ -31,6 +36,13 @@ def pinned_stack(
         image=replace(stack.image, base=identity.base),
         asked=_asked(request, graph) if stack.asked is None else stack.asked,
     )
+
+
+def _pinned_targets(request: Request, gpu_arch: Sequence[str]) -> list[str]:
+    """A site's recipe may use an SDK that `gpu` does not name, and then `gpu_arch` cannot speak of it."""
+    codes = (request.catalog.recipe(sdk).device_code for sdk in request.gpus)
+    known = {target.name for code in codes if code for target in code.targets}
+    return [target for target in gpu_arch if target in known]
 
 
 def _asked(request: Request, graph: Graph) -> Asked:
@@ -52,6 +64,7 @@ def _asked(request: Request, graph: Graph) -> Asked:
         distro=None if stack.distro is Unsaid.DISTRO else stack.distro,
         prefix=stack.prefix,
         base=stack.image.base,
+        gpu_arch=unique(word for words in request.gpu_targets.values() for word in words),
         with_=unique(stack.with_),
         without=unique(stack.without),
         packages=packages,

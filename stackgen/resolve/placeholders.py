@@ -6,8 +6,10 @@ from functools import cache
 
 from stackgen.base.errors import StackgenError, suggest
 from stackgen.base.versions import parse_version
+from stackgen.model.recipe import DeviceCode, Spelling
 from stackgen.model.stack import PackageChoice
 from stackgen.resolve.chosen import ChosenPackage
+from stackgen.resolve.gpu_targets import chosen_targets, spelt
 from stackgen.resolve.graph import Graph
 from stackgen.resolve.request import Request
 
@@ -27,6 +29,9 @@ def packages_named(text: str) -> list[str]:
 class Placeholders:
     def __init__(self, request: Request, graph: Graph, prefix: str) -> None:
         self.graph = graph
+        self.request = request
+        # By SDK, once a package has asked for them.
+        self.used_targets: dict[str, tuple[str, ...]] = {}
         self.common = {"prefix": prefix, "arch": request.arch, "distro": request.stack.distro}
         self.values: dict[str, dict[str, str]] = {}
         for name, package in graph.packages.items():
@@ -58,6 +63,8 @@ class Placeholders:
         known = self.values.get(owner or package, {})
         if key in known:
             return known[key]
+        if key in self._spellings(owner or package):
+            return spelt(self.targets(owner or package, text), self._spellings(owner or package)[key])
         if key == "banner" and owner in self.values and "banner}" not in self._banner(owner):
             return self.fill(self._banner(owner), owner)
         if name in self.common:
@@ -71,7 +78,27 @@ class Placeholders:
                 f"{package} needs the version of {owner}" if owner else f"the version of {package} is needed"
             )
             raise StackgenError(message, text, f"Give it: --pin {owner or package}@VERSION.")
-        raise StackgenError(f"unknown placeholder {{{name}}}", text, suggest(key, [*known, *self.common]))
+        keys = [*known, *self._spellings(owner or package), *self.common]
+        raise StackgenError(f"unknown placeholder {{{name}}}", text, suggest(key, keys))
+
+    def device_code(self, sdk: str, at: str) -> DeviceCode:
+        code = self.graph.packages[sdk].recipe.device_code if sdk in self.graph.packages else None
+        if code is None:
+            hint = f"Add {sdk} to `needs`. Its recipe must have `device_code`."
+            raise StackgenError(f"this stack has no GPU targets of {sdk}", at, hint)
+        return code
+
+    def targets(self, sdk: str, at: str) -> tuple[str, ...]:
+        asked = self.request.gpu_targets.get(sdk, [])
+        targets = chosen_targets(sdk, self.device_code(sdk, at), asked, self.graph.situation)
+        if not targets:
+            raise StackgenError(f"{sdk} has no default GPU targets", at, "Name some with --gpu-arch.")
+        self.used_targets[sdk] = targets
+        return targets
+
+    def _spellings(self, package: str) -> dict[str, Spelling]:
+        code = self.graph.packages[package].recipe.device_code if package in self.values else None
+        return code.spellings if code else {}
 
     def _banner(self, package: str) -> str:
         return self.graph.packages[package].recipe.banner

@@ -42,6 +42,13 @@ def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
     # In a matrix, a choice may well be meant for other entries.
     if not in_matrix:
         warnings += _unused_choices(request, graph)
+    used_targets = maker.placeholders.used_targets
+    gpu_arch = tuple(target for sdk in sorted(used_targets) for target in used_targets[sdk])
+    notes += [
+        f"Device code is compiled for {', '.join(targets)}. Name your own GPUs with `gpu_arch`."
+        for sdk, targets in used_targets.items()
+        if sdk not in request.gpu_targets
+    ]
     distro = request.stack.distro
     return Plan(
         name=identity.name,
@@ -50,6 +57,7 @@ def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
         target=request.target,
         namesake=identity.namesake,
         gpu=request.gpus,
+        gpu_arch=gpu_arch,
         distro_name=located(str(distro), place_of(distro)),
         distro=request.distro,
         arch=request.arch,
@@ -61,7 +69,7 @@ def resolve(stack: Stack, catalog: Catalog, in_matrix: bool = False) -> Plan:
         search_paths=search_paths(packages, identity.prefix),
         notes=tuple(notes),
         warnings=tuple(warnings),
-        pinned=pinned_stack(request, graph, identity, packages),
+        pinned=pinned_stack(request, graph, identity, packages, gpu_arch),
     )
 
 

@@ -46,7 +46,13 @@ def _filled(proof: Proof, package: str, placeholders: Placeholders) -> Proof:
         if not filled[key].strip():
             hint = "Give it some text. If it has a placeholder that may be empty, add a condition."
             raise StackgenError(f"this proof's `{key}` is empty, so it would look for nothing", text, hint)
-    return replace(proof, **filled)
+    proof = replace(proof, **filled)
+    return _with_targets(proof, proof.targets_of, placeholders) if proof.targets_of else proof
+
+
+def _with_targets(proof: Proof, sdk: str, placeholders: Placeholders) -> Proof:
+    lister = placeholders.fill(placeholders.device_code(sdk, sdk).lister, sdk)
+    return replace(proof, run=lister, shows=" ".join(placeholders.targets(sdk, sdk)), on_builder=True)
 
 
 def _clues(feature: str | None, piece: Piece, proofs: list[Proof], graph: Graph) -> tuple[str, ...]:

@@ -38,6 +38,7 @@ def reopened(stack: Stack) -> Stack:
     ):
         for name in stack.packages:
             step(name)
+    reopener.attempt(replace(reopener.stack, gpu_arch=stack.asked.gpu_arch))
     reopener.free_identity()
     # A rendered file says `none` whether or not the user did.
     gpu = () if stack.gpu == ("none",) else stack.gpu

@@ -14,6 +14,7 @@ from stackgen.load.distros import distro_named
 from stackgen.model.distro import Arch
 from stackgen.model.recipe import Recipe
 from stackgen.model.stack import PackageChoice, ReopenedStack, Stack
+from stackgen.resolve.gpu_targets import asked_targets
 
 if TYPE_CHECKING:
     from stackgen.resolve.base_image import BaseImage
@@ -38,6 +39,7 @@ class Request:
         self.target, version = split_pin(stack.target, version_required=False)
         catalog.require_package(self.target)
         self.gpus = parse_gpus(stack.gpu, catalog)
+        self.gpu_targets = asked_targets(stack, self.gpus, catalog)
         # The features that follow `gpu`. Format 1 let `with` name a site's own SDK, so that does once chosen.
         self.gpu_features = {*self.gpus, *(gpu for gpu in catalog.gpus if gpu in catalog.built_in_outlines)}
         self.distro = catalog.distro(distro_named(stack.distro, catalog.distro_names, catalog.files))

@@ -12,6 +12,7 @@ from stackgen.model.plan import Notice
 from stackgen.resolve.chosen import ChosenPackage
 from stackgen.resolve.distro_packages import distro_notes, distro_warnings
 from stackgen.resolve.features import asked_by, check_wishes
+from stackgen.resolve.gpu_targets import lacking_targets
 from stackgen.resolve.graph import Graph, build_graph
 from stackgen.resolve.request import Request
 
@@ -109,11 +110,15 @@ def _subjects(graph: Graph, objection: Objection) -> str:
 def _objections(request: Request, graph: Graph) -> Iterator[Objection]:
     for name, package in graph.packages.items():
         # What another builder did with a release is its own affair; who may use it still is ours.
+        # An SDK's compiler runs here, wherever it came from.
         for constraint in graph.situation.select(package.recipe.constraints, name):
-            if package.origin in ("source", "vendor") or not constraint.gcc:
+            if package.origin in ("source", "vendor") or package.recipe.gpu or not constraint.gcc:
                 others = [graph.providers.get(other, other) for other in constraint.using]
                 yield Objection(constraint.severity, constraint.why, (name, *others), constraint.fix)
         yield from _unmet_wishes(request, graph, package)
+        if code := package.recipe.device_code:
+            for word, why in lacking_targets(name, code, request.gpu_targets.get(name, []), graph.situation):
+                yield Objection("error", why, (name,), at=word)
         if _only_other_releases_are_served(graph, package):
             why = f"The vendor has no repository of that release for {request.distro.title}."
             yield Objection("error", why, (name,))

@@ -85,5 +85,7 @@ class SystemPackages:
 
 
 def _is_wanted(row: System, need: Need) -> bool:
-    """A need with no parts takes every row, and a row with no part belongs to every need."""
-    return not need.parts or not row.part or any(part in need.parts for part in row.part)
+    """A need with no parts takes all but the rows on request. A row with no part belongs to every need."""
+    if not need.parts:
+        return not row.on_request
+    return not row.part or any(part in need.parts for part in row.part)

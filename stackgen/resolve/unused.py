@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from stackgen.load.choices import split_words
 from stackgen.model.plan import Package, Plan
 from stackgen.model.stack import PackageChoice, Stack
 
@@ -10,6 +11,9 @@ def unused_input(stack: Stack, plan: Plan) -> Iterator[str]:
     for package in plan.packages:
         if package.name in stack.packages:
             yield from _unused_keys(package, stack.packages[package.name])
+    for word in split_words(stack.gpu_arch):
+        if word not in plan.gpu_arch:
+            yield f"nothing in this stack compiles device code for {word}, so that `gpu_arch` has no effect."
     offered = {feature for package in plan.built for feature in package.recipe.features}
     built = [package.name for package in plan.built]
     for word in stack.without:

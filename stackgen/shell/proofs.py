@@ -18,6 +18,8 @@ def check_words(proof: Proof, word: Callable[[str], str] = shell_word) -> str:
     if proof.define:
         header = "" if proof.header == Proof().header else f" {word(proof.header)}"
         return f"defined {proof.define}{header}"
+    if proof.file and proof.targets_of:
+        return f"compiled_for {word(proof.shows or '')} {word(proof.file)} {word(proof.run or '')}"
     if proof.file and proof.links:
         return f"links {word(proof.file)} {word(proof.links)}"
     if proof.file and proof.contains:

@@ -31,6 +31,7 @@ MODELS = {"stack": Stack, "recipe": Recipe, "distro": Distro}
 # stackgen writes this record for itself, and tests of rendering a folder again cover it.
 NOT_INPUT = {("Stack", "asked")}
 DEMO = {"url": "https://example.org/demo.tgz", "releases": {"1.0": "SUM"}}
+KERNEL = DEMO | {"features": {"cuda": {"needs": [{"name": "cuda", "parts": "nvcc"}]}}}
 SDK = {
     "from": "vendor",
     "releases": {"1.0": {}},
@@ -130,10 +131,10 @@ def files_for(kind, case, content):
     stack = {"target": "demo", "recipes": "site"}
     if kind == "distro":
         stack |= {"target": "ucx", "distro": "mine"}
-        files = {"site/distros/mine.yaml": {"like": "el9"} | content}
+        files = {"site/distros/mine.yaml": {"like": "el9"} | content, "site/kernel/recipe.yaml": KERNEL}
     elif "_sdk" in case:
         sdk = SDK | content | {"vendor": SDK["vendor"] | content.get("vendor", {})}
-        needs = {"needs": [case.get("_needs", "sdk")]}
+        needs = {"needs": [case.get("_needs", "sdk")]} | case.get("_demo", {})
         files = {"site/sdk/recipe.yaml": sdk, "site/demo/recipe.yaml": DEMO | needs}
     else:
         files = {"site/demo/recipe.yaml": DEMO | content}

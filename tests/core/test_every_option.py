@@ -13,6 +13,7 @@ from tests.core.helpers import snapshot, write
 # Each: the arguments without it, and its value.
 STACK_OPTIONS = {
     "--gpu": ("", "cuda"),
+    "--gpu-arch": ("--gpu=cuda --recipes=kernels", "sm_90"),
     "--distro": ("", "el8"),
     "--arch": ("", "aarch64"),
     "--pin": ("", "ucx@1.19"),
@@ -76,6 +77,7 @@ def test_every_option_has_a_case(command):
 def test_a_stack_option_changes_each_format_or_gets_a_message(cli, option, format_name):
     write("recipes/ucx/recipe.yaml", "flags: [--with-pic]\n")
     write("features/ucx/recipe.yaml", "features: {stats: {flags: --enable-stats}}\n")
+    write("kernels/ucx/recipe.yaml", "proof: [{file: bin/a, targets_of: cuda}]\n")
     write("templates/files/prove.sh", "# the site's\n")
     others, value = STACK_OPTIONS[option]
     before = ["render", "ucx", "--stdout", f"--format={format_name}", *shlex.split(others)]

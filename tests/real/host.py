@@ -16,6 +16,10 @@ CACHE = Path(os.environ.get("STACKGEN_TEST_CACHE", Path.home() / ".cache/stackge
 INSTALL = Path("/opt/stackgen-tests")
 DEBIAN_SUITES = {12: "bookworm", 13: "trixie"}
 CUDA_PACKAGES = ("cuda-driver-dev", "cuda-cudart-dev", "cuda-nvml-dev", "cuda-crt-dev_linux-64")
+NVCC_PACKAGES = (
+    *("cuda-nvcc-tools", "cuda-nvcc-dev_linux-64", "cuda-nvvm-impl", "cuda-nvvm-tools"),
+    *("cuda-cccl", "cuda-cudart-static", "cuda-cuobjdump"),
+)
 # The tests ask what a stack holds, not how fast it runs.
 QUICK_FLAGS = "-O0 -g0"
 
@@ -114,6 +118,24 @@ def cuda_root():
     if not root.exists():
         shutil.copytree(files / "include", root / "include")
         shutil.copytree(files / "lib", root / "lib64", symlinks=True)
+    return root
+
+
+def nvcc_environment(version):
+    environment = CACHE / f"cuda-nvcc-{version}"
+    if not (environment / "bin/cuobjdump").exists():
+        install_from_conda_forge(environment, f"cuda-version={version}", *CUDA_PACKAGES, *NVCC_PACKAGES)
+    return environment
+
+
+def cuda_root_with_nvcc(version="12.9"):
+    """`cuda_root` lacks the compiler, to show that a stack does not use it unasked."""
+    root = INSTALL / f"sdk/cuda-nvcc-{version}"
+    if not (root / "lib64").exists():
+        for folder in ("bin", "nvvm", "targets"):
+            shutil.copytree(nvcc_environment(version) / folder, root / folder, symlinks=True)
+        (root / "include").symlink_to("targets/x86_64-linux/include")
+        (root / "lib64").symlink_to("targets/x86_64-linux/lib")
     return root
 
 

@@ -51,6 +51,24 @@ def cuda(version):
     }
 
 
+def cuda_with_nvcc(version):
+    """NVIDIA packs the static run-time libraries and CCCL with the headers, and the rest with nvcc."""
+    packages, environment = cuda(version), host.nvcc_environment(version)
+    suffix = version.replace(".", "-")
+    packed = {path for stand_in in packages.values() for path in stand_in.files}
+    headers, compiler, lister = f"cuda-cudart-dev-{suffix}", f"cuda-nvcc-{suffix}", f"cuda-cuobjdump-{suffix}"
+    packages |= {compiler: StandIn(f"{headers}, cuda-crt-{suffix}", {}), lister: StandIn(files={})}
+    for folder in ("bin", "nvvm", "targets"):
+        for file in (environment / folder).rglob("*"):
+            name = str(file.relative_to(environment))
+            path = f"usr/local/cuda-{version}/{name}"
+            if path not in packed and (file.is_symlink() or file.is_file()):
+                is_library = name.startswith((f"{_CUDA_FILES}/include", f"{_CUDA_FILES}/lib"))
+                owner = headers if is_library else lister if file.name == "cuobjdump" else compiler
+                packages[owner].files[path] = file
+    return packages
+
+
 def rocm(version):
     """Links to Debian 13's ROCm, whatever `version` says."""
 

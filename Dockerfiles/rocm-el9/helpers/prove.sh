@@ -59,6 +59,22 @@ mentions() {
     on_files "$1" grep -qF -e "$2"
 }
 
+# compiled_for TARGETS FILE LISTER
+compiled_for() {
+    targets=$1 file=$2
+    listing=$(on_files "$file" each_with "$3") || true
+    for target in $targets; do
+        finding="${3%% *} finds no code for $target in $file"
+        printf "%s\n" "$listing" | grep -Eq "[^[:alnum:]_]$target([^[:alnum:]_]|$)" || return 1
+    done
+}
+
+each_with() {
+    command=$1
+    shift
+    for each; do eval "$command \"\$each\"" || true; done
+}
+
 runs() {
     finding="$(program_of "$@") does not run"
     ("$@")

@@ -58,6 +58,7 @@ def _document(plan: Plan) -> dict[str, object]:
         "distro": plan.distro_name,
         "arch": plan.arch,
         "gpu": plan.gpu,
+        "gpu_arch": plan.gpu_arch,
         "prefix": plan.prefix,
         "notes": plan.notes,
         "warnings": [notice.message for notice in plan.warnings],

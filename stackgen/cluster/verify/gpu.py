@@ -86,9 +86,8 @@ def _proofs(package: InstalledPackage, feature: str) -> list[Proof]:
     if feature not in package.recipe.features:
         return []
     situation = Situation(arch=os.uname().machine, versions={"": package.version})
-    return [
-        proof for proof in situation.select(package.recipe.features[feature].proof, "") if not proof.define
-    ]
+    proofs = situation.select(package.recipe.features[feature].proof, "")
+    return [proof for proof in proofs if not (proof.define or proof.on_builder or proof.targets_of)]
 
 
 def _holds(proof: Proof, package: InstalledPackage, installation: Installation) -> bool:

@@ -7,6 +7,7 @@
 - {+manager: apt, _only: &images [dockerfile, apptainer]}
 - {+base: "registry.example.org/base:1", _only: *images}
 - {+gcc: 15, _stack: {target: libfabric@1.22}}
+- {+glibc: 2.41, _stack: {target: kernel, gpu: cuda}, _says: cospi}
 - {os_release: {/id: [ours, theirs], version: 9}, _stack: &other {image: {base: "example.org/base:1"}}, _only: *images}
 - {os_release: {id: ours, /version: [9, 10]}, _stack: *other, _only: *images}
 - {+build_repositories: epel, _only: *images}

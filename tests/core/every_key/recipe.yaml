@@ -1,5 +1,6 @@
 # test_every_key.py says how to read a case. Each is laid over a small recipe of the package `demo`.
-# `_stack` is laid over `target: demo`. With `_sdk`, the case is the recipe of an SDK that demo needs.
+# `_stack` is laid over `target: demo`. With `_sdk`, the case is the recipe of an SDK that demo needs,
+# and `_demo` is laid over demo's.
 - {+format: 2, _says: the only format}
 - {+name: other, _says: is in the folder}
 - {+title: Demo}
@@ -79,6 +80,8 @@
 - {proof: [{/file: [bin/a, bin/b]}]}
 - {proof: [{file: bin/a, +links: libm.so}]}
 - {proof: [{file: bin/a, +contains: text}]}
+- {needs: cuda, proof: [{file: bin/a, +targets_of: cuda}]}
+- {proof: [{file: bin/a, +on_builder: true}], _only: [dockerfile, apptainer]}
 - {proof: [{/run: [a, b]}]}
 - {proof: [{run: a, +shows: text}]}
 - {proof: [{run: a}], +cause: bad luck}
@@ -90,6 +93,7 @@
 - {flags: [{flag: --a, +distro: el8}]}
 - {flags: [{flag: --a, +distro: el99}], _says: there is no distro "el99"}
 - {flags: [{flag: --a, +gcc: ">99"}]}
+- {flags: [{flag: --a, +glibc: ">99"}]}
 - {features: {a: {}}, flags: [{flag: --a, +with: a}]}
 - {features: {a: {}}, flags: [{flag: --a, +with_any: a}]}
 - {features: {a: {default: true}}, flags: [{flag: --a, +without: a}]}
@@ -118,6 +122,13 @@
 - {_sdk: true, vendor: {/root: [/opt/a, /opt/b]}}
 - {_sdk: true, vendor: {root: "/opt/{vendor_arch}", +arch_names: {x86_64: amd64}}}
 - {_sdk: true, vendor: {packages: [{build: a}, {build: b, +part: b}, {build: c, part: c}]}, _needs: {name: sdk, parts: c}}
+- {_sdk: true, vendor: {packages: [{build: a}, {build: b, part: b, +on_request: true}]}}
+- {_sdk: true, _demo: &proven {proof: [{file: bin/a, targets_of: sdk}]}, device_code: {targets: [&one {name: t1, default: true}], /lister: [a, b]}}
+- {_sdk: true, _demo: *proven, device_code: {targets: [{/name: [t1, t2], default: true}], lister: a}}
+- {_sdk: true, _demo: *proven, device_code: {targets: [*one, {name: t2, +default: true}], lister: a}}
+- {_sdk: true, gpu: true, device_code: {targets: [{name: t1, +also_called: fast}], lister: a}, _stack: {gpu: sdk, gpu_arch: fast}, _says: Did you mean "t1"?}
+- {_sdk: true, _demo: &spelt {flags: "--for={sdk.all}"}, device_code: {targets: [*one], lister: a, spellings: {all: {/each: ["{target}", "{number}"]}}}}
+- {_sdk: true, _demo: *spelt, device_code: {targets: [*one, {name: t2, default: true}], lister: a, spellings: {all: {each: "{target}", +between: ";"}}}}
 - {_sdk: true, vendor: {+setup: [{run: touch a}]}, _only: [dockerfile, apptainer]}
 - {_sdk: true, vendor: {+release_package: {name: core}}, _only: [rpm]}
 - {_sdk: true, vendor: {release_package: {/name: [core, base]}}, _only: [rpm]}

@@ -4,6 +4,7 @@
 - {+release: 2}
 - {/target: [ucx, hwloc]}
 - {+gpu: cuda}
+- {gpu: cuda, +gpu_arch: sm_90, _says: has no effect}
 - {+distro: el8}
 - {+arch: aarch64}
 - {+prefix: /opt/site}
